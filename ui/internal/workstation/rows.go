@@ -72,6 +72,7 @@ func (s *subjects) sectionOf(arranged app.Section) sidebar.Section {
 			for _, member := range entry.Members {
 				row := s.rowOf(member, "")
 				row.Member = true
+				row.Name = strings.TrimPrefix(row.Name, entry.Name+" ") // which the row above has
 				section.Entries = append(section.Entries, row)
 			}
 		}
