@@ -20,7 +20,7 @@ install -D -m 644 -t "$work/subject" app/cmd/gpucheck/subject/subject.cu
 git ls-files -z go.mod gpu kernels sim ui | xargs -0 cp --parents -t "$work/source"
 
 shared=${WARPSCOPE_SHARED:-../shared}
-for part in systems features networks; do
+for part in systems features networks protocols; do
   if [[ -d $shared/$part ]]; then
     mkdir -p "$work/shared"
     cp -rL "$shared/$part" "$work/shared/"

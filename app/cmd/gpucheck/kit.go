@@ -73,6 +73,7 @@ func (k *kit) command(ctx context.Context, dir, program string, arguments ...str
 		"PATH="+k.path("bin")+":"+os.Getenv("PATH"),
 		"GMXLIB="+k.path("shared", "systems", "gmxlib"),
 		"WARPSCOPE_SHARED="+k.path("shared"),
+		"WARPSCOPE_TEST_PROTOCOL="+k.path(protocolFolder),
 		"WARPSCOPE_TEST_SHOTS="+k.path("shots"))
 	return command
 }

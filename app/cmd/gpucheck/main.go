@@ -36,6 +36,7 @@ var sets = map[string][]func(*kit) []check{
 	"repeats":     {repeatability, killAndResume, replicas},
 	"replicas":    {replicas},
 	"suites":      {suites, window},
+	"protocol":    {protocol},
 	"speed":       {speeds},
 	"inside":      {seeingInside},
 	"inside-cost": {costOfSeeing},

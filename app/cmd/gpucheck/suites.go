@@ -39,3 +39,15 @@ func window(k *kit) []check {
 		return k.test("ui/internal/workstation", "-test.run", "OnTheGPU")
 	}}}
 }
+
+const protocolFolder = "shared/protocols/charmm-gui-gromacs"
+
+func protocol(k *kit) []check {
+	const name = "a membrane protocol, from one click"
+	if len(k.glob(protocolFolder)) == 0 {
+		return lacking(name, "WARPSCOPE_SHARED")
+	}
+	return []check{{name: name, run: func() (string, error) {
+		return k.test("ui/internal/workstation", "-test.run", "RealProtocol")
+	}}}
+}

@@ -3,6 +3,7 @@ package workstation
 import (
 	"cmp"
 	"os"
+	"strings"
 	"testing"
 
 	"warpscope/app/devices"
@@ -11,7 +12,7 @@ import (
 )
 
 // sitDownAtACard is sitDown with a GPU ticked: that of WARPSCOPE_TEST_DEVICE, or else the best at hand.
-func sitDownAtACard(t *testing.T) (*desk, devices.Device) {
+func sitDownAtACard(t *testing.T, files ...string) (*desk, devices.Device) {
 	t.Helper()
 	card, err := devices.Choose(os.Getenv("WARPSCOPE_TEST_DEVICE"))
 	must(t, err)
@@ -19,7 +20,7 @@ func sitDownAtACard(t *testing.T) (*desk, devices.Device) {
 		t.Skip("no GPU is usable. " + cmp.Or(card.Reason, "WARPSCOPE_TEST_DEVICE names the "+card.Name))
 	}
 	t.Setenv("WARPSCOPE_TEST_DEVICE", card.ID)
-	return sitDown(t), card
+	return sitDown(t, files...), card
 }
 
 func TestThePeptideIsRunAndWatchedOnTheGPU(t *testing.T) {
@@ -44,6 +45,34 @@ func TestACrashReportNamesItsKernelOnTheGPU(t *testing.T) {
 	d, _ := sitDownAtACard(t)
 	d.rehearseKernelFailure("illegal-address")
 	d.see("ILLEGAL_ADDRESS")
+}
+
+// TestARealProtocolRunsAsWritten takes the folder that WARPSCOPE_TEST_PROTOCOL names to its end, on a card.
+func TestARealProtocolRunsAsWritten(t *testing.T) {
+	folder := os.Getenv("WARPSCOPE_TEST_PROTOCOL")
+	if folder == "" {
+		t.Skip("WARPSCOPE_TEST_PROTOCOL names no folder of stages")
+	}
+	d, _ := sitDownAtACard(t, folder)
+	d.click("Run all")
+	for i, stage := range d.shownProtocol().Stages {
+		d.waitFor("the end of "+stage.Name(), func() bool {
+			state := d.shownProtocol().Stages[i].State()
+			if state == runfolder.Failed {
+				t.Fatal(d.text())
+			}
+			return state == runfolder.Finished
+		})
+		run := d.shownProtocol().Stages[i].Run
+		t.Logf("%s finished at step %d", stage.Name(), run.Status.Step)
+		for _, note := range run.Folder.Manifest.Notes {
+			if strings.Contains(note, "replaced") && !strings.Contains(note, "minimiser") {
+				t.Errorf("%s: %s", stage.Name(), note)
+			}
+		}
+	}
+	d.seeState("finished")
+	d.shoot("real-protocol")
 }
 
 // rehearseKernelFailure runs a drill that fails in a kernel, and reads its report.
