@@ -1,7 +1,9 @@
-// Complex FFTs of many lines at once, in place in shared memory, for lengths made of 2, 3, 5 and 7.
+// Complex FFTs of many lines at once, for lengths made of 2, 3, 5 and 7. The passes work in place in shared memory,
+// but the first may read global memory and the last may write it.
 //
-// The forward transform decimates in frequency and leaves its result in digit-reversed order; the inverse takes
-// that order back. A convolution does not care, so nothing is ever reordered.
+// The way out decimates in frequency and leaves its result in digit-reversed order; the way back decimates in time and
+// takes that order. A convolution does not care, so nothing is ever reordered. Both ways have the forward transform's
+// sign and share their code, so whoever wants an inverse conjugates the spectrum.
 #pragma once
 #include "md_state.cuh"
 
@@ -87,85 +89,97 @@ DEVICE void butterfly(float2 (&x)[kRadix]) {
   }
 }
 
-// Exact for the small numbers here, and far cheaper than an integer division.
-struct Divisor {
-  int value;
-  float inverse;
-
-  DEVICE Divisor(int value) : value(value), inverse(reciprocal(value)) {}
-  DEVICE int2 divide(int dividend) const {
-    const int quotient = (dividend + 0.5f) * inverse;
-    return {quotient, dividend - quotient * value};
-  }
-};
-
-struct Workspace {
-  float2 data[kFftPlanePoints];
-  float2 roots[3][kFftMaxLength];  // exp(−2πi·k/length) of each axis
-};
-
-__shared__ Workspace work;
-
-// A barrier must come between this and the first transform.
-DEVICE void load_roots() {
-  static_assert(kFftMaxLength <= kFftThreads);
-  for (int axis = 0; axis < 3; axis++) {
-    const FftAxis& plan = job.mesh.fft[axis];
-    if (threadIdx.x < plan.length) work.roots[axis][threadIdx.x] = plan.roots[threadIdx.x];
-  }
+// The quotient and the remainder: exact for the small numbers here, and far cheaper than an integer division.
+DEVICE int2 divide(int dividend, FftDivisor divisor) {
+  const int quotient = (dividend + 0.5f) * divisor.inverse;
+  return {quotient, dividend - quotient * divisor.value};
 }
 
-// Element i of line l is work.data[l·line_stride + i·stride]. Neighbouring lanes take neighbouring lines.
-struct Lines {
-  int axis;
-  int count;
+// Element i of line l is data[l·line_stride + i·stride], in shared or in global memory.
+struct View {
+  float2* data;
   int line_stride;
   int stride;
+
+  DEVICE float2* at(int line, int index) const { return data + (line * line_stride + index * stride); }
 };
 
-// One pass over runs of `span` elements. Swapping real and imaginary parts turns a transform into its inverse.
-template <int kRadix, bool kInverse>
-DEVICE void pass(const Lines& lines, int length, int span) {
-  const auto turned = [](float2 a) { return kInverse ? float2{a.y, a.x} : a; };
-  const Divisor by_lines(lines.count);
-  const Divisor by_gap(span / kRadix);
-  const int runs = Divisor(span).divide(length).x;
-  const int step = by_gap.value * lines.stride;
-  for (int item = threadIdx.x; item < lines.count * runs * by_gap.value; item += kFftThreads) {
-    const int2 line = by_lines.divide(item);
-    const int2 run = by_gap.divide(line.x);
-    float2* data = work.data + line.y * lines.line_stride + (run.x * span + run.y) * lines.stride;
-    float2 x[kRadix];
+template <int kRadix>
+DEVICE void twiddle(float2 (&x)[kRadix], const float2* roots, int step) {
 #pragma unroll
-    for (int k = 0; k < kRadix; k++) x[k] = turned(data[k * step]);
-    if (!kInverse) butterfly(x);
-    if (by_gap.value > 1) {
-#pragma unroll
-      for (int k = 1; k < kRadix; k++) x[k] = x[k] * work.roots[lines.axis][k * run.y * runs];
-    }
-    if (kInverse) butterfly(x);
-#pragma unroll
-    for (int k = 0; k < kRadix; k++) data[k * step] = turned(x[k]);
+  for (int k = 1; k < kRadix; k++) x[k] = x[k] * roots[k * step];
+}
+
+// Calls visit with the radix as a constant of its argument's type.
+template <int kValue>
+struct Radix {
+  static constexpr int value = kValue;
+};
+
+template <typename Visit>
+DEVICE void with_small_radix(int radix, Visit visit) {
+  switch (radix) {
+    case 2: return visit(Radix<2>());
+    case 3: return visit(Radix<3>());
+    case 4: return visit(Radix<4>());
+    case 5: return visit(Radix<5>());
+    case 6: return visit(Radix<6>());
+    case 7: return visit(Radix<7>());
+    default: return visit(Radix<kFftSmallRadix>());
   }
 }
 
-// Ends with a barrier.
-template <bool kInverse>
-DEVICE void transform(const Lines& lines) {
-  const FftAxis& axis = job.mesh.fft[lines.axis];
-  for (int i = 0; i < axis.passes; i++) {
-    const int index = kInverse ? axis.passes - 1 - i : i;
-    const int span = axis.spans[index];
-    switch (axis.radices[index]) {
-      case 2: pass<2, kInverse>(lines, axis.length, span); break;
-      case 3: pass<3, kInverse>(lines, axis.length, span); break;
-      case 4: pass<4, kInverse>(lines, axis.length, span); break;
-      case 5: pass<5, kInverse>(lines, axis.length, span); break;
-      case 6: pass<6, kInverse>(lines, axis.length, span); break;
-      case 7: pass<7, kInverse>(lines, axis.length, span); break;
-      default: pass<8, kInverse>(lines, axis.length, span);
-    }
-    __syncthreads();
+template <typename Visit>
+DEVICE void with_radix(int radix, Visit visit) {
+  if (radix <= kFftSmallRadix) return with_small_radix(radix, visit);
+  if (radix == 9) return visit(Radix<9>());
+  if (radix == 10) return visit(Radix<10>());
+  visit(Radix<kFftMaxRadix>());
+}
+
+// The roots are exp(−2πi·k/length) of the pass's axis.
+template <bool kConjugates = false>
+DEVICE void radix_pass(const FftPass& pass, int lines, const float2* roots, View from, View to) {
+  const int gap = pass.gap.value;
+  for (int item = threadIdx.x; item < pass.items; item += blockDim.x) {
+    // Neighbouring lanes take neighbouring lines, unless a line's elements lie together in global memory.
+    const int2 outer = divide(item, pass.is_along_line ? pass.gap : pass.lines);
+    const int2 run = pass.is_along_line ? int2{0, outer.y} : divide(outer.x, pass.gap);
+    const int line = pass.is_along_line ? outer.x : outer.y;
+    if (line >= lines) continue;
+    const int first = run.x * pass.radix * gap + run.y;
+    const float2* source = from.at(line, first);
+    float2* target = to.at(line, first);
+    with_radix(pass.radix, [&](auto radix) {
+      float2 x[radix.value];
+#pragma unroll
+      for (int k = 0; k < radix.value; k++) x[k] = source[k * gap * from.stride];
+      if (gap > 1 && pass.is_back) twiddle(x, roots, run.y * pass.runs);
+      butterfly(x);
+      if (gap > 1 && !pass.is_back) twiddle(x, roots, run.y * pass.runs);
+#pragma unroll
+      for (int k = 0; k < radix.value; k++) target[k * gap * to.stride] = kConjugates ? conjugate(x[k]) : x[k];
+    });
+  }
+}
+
+// A row of n real points is transformed as h = n/2 complex ones, which this pass turns into h + 1 frequencies:
+// X(k) = ½·(Z(k) + Z*(h − k)) − ½i·exp(−πik/h)·(Z(k) − Z*(h − k)).
+// The way back adds the second part, and halves neither.
+DEVICE void real_pass(const FftPass& pass, View rows) {
+  const float even_scale = pass.is_back ? 1 : 0.5f;
+  const float odd_scale = pass.is_back ? -1 : 0.5f;
+  for (int item = threadIdx.x; item < pass.items; item += blockDim.x) {
+    const int2 at = divide(item, pass.lines);
+    const RealTwiddle twiddle = job.mesh.real_twiddles[at.x];
+    float2* row = rows.at(at.y, 0);
+    const float2 own = row[twiddle.own];
+    const int opposite_place = !pass.is_back && at.x == 0 ? 0 : twiddle.opposite;  // Z(h) is Z(0)
+    const float2 opposite = conjugate(row[opposite_place]);
+    const float2 even = even_scale * (own + opposite);
+    const float2 odd = odd_scale * (float2{twiddle.real, twiddle.imaginary} * (own - opposite));
+    row[twiddle.opposite] = conjugate(even - odd);
+    row[twiddle.own] = even + odd;
   }
 }
 

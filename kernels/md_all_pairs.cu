@@ -1,6 +1,7 @@
-// The pair terms of a system with no box, or a tiny one. Such systems are small or have no cutoff, so there is no list:
-// a warp takes one atom past all the others. Each pair is met from both sides, so there is no reaction to sum.
+// The pair terms of a system with no box, or a tiny one. There is no list: a warp takes one atom past all the others
+// that may be within reach. Each pair is met from both sides, so there is no reaction to sum.
 #include "md_forces.cuh"
+#include "md_nearby.cuh"
 #include "md_rare_pairs.cuh"
 
 namespace all_pairs {
@@ -32,12 +33,13 @@ DEVICE void run(Trace trace) {
     float3 force = {};
     float coulomb_energy = 0;
     float lj_energy = 0;
-    for (int other = lane_index(); other < job.atoms.count; other += kWarp) {
+    for_each_near(job.point_groups[kPointsAtoms], sqrtf(job.pairs.cutoff_squared), xyz(own), [&](int other) {
+      if (other >= job.atoms.count) return;
       const uint4 partner = job.slots.particles[other];
       const float3 d = frame.separation(xyz(own), xyz(partner));
       const bool is_excluded = exclusions.holds(other);
       const float r2 = kEnergies && !is_excluded ? fmaxf(dot(d, d), kClosestSquared) : dot(d, d);
-      if (other == atom || r2 >= job.pairs.cutoff_squared) continue;
+      if (other == atom || r2 >= job.pairs.cutoff_squared) return;
       const float direct = is_excluded ? 0 : rsqrtf(r2);
       const float charges = job.pairs.coulomb_constant * charge_of(own) * charge_of(partner);
       const PairTerm coulomb = kRare ? rare_coulomb(r2, direct, direct) : reaction_field(r2, direct);
@@ -47,7 +49,7 @@ DEVICE void run(Trace trace) {
       force += (charges * coulomb.force_over_r + lj.force_over_r) * d;
       coulomb_energy += 0.5f * charges * coulomb.energy;
       lj_energy += is_excluded ? 0 : 0.5f * lj.energy;
-    }
+    });
     force = warp_sum3(force);
     if (lane_index() == 0) add_force(atom, force);
     if (kEnergies) {

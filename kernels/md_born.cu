@@ -1,6 +1,7 @@
 // Generalized Born, by the three passes and the formulas of sim/md/mdmath/born.go. In each, a warp takes one
-// atom past all the others.
+// atom past all the others that may be within reach.
 #include "md_forces.cuh"
+#include "md_nearby.cuh"
 #include "md_rare_pairs.cuh"
 
 namespace born {
@@ -57,15 +58,16 @@ DEVICE void set_radius(int atom, const BornSphere& sphere, float integral) {
   job.born.by_integral[atom] = is_bounded ? rate / (inverse * inverse) : 0;
 }
 
-// Calls visit(other, its particle, the vector from it) for this lane's share of all atoms, the atom itself too.
+// Calls visit(other, its particle, the vector from it) for this lane's share of the atoms, the atom itself too.
 template <typename Visit>
-DEVICE void for_each_other(int atom, Visit visit) {
+DEVICE void for_each_other(int atom, float reach_nm, Visit visit) {
   const Frame frame;
   const uint3 own = xyz(job.slots.particles[atom]);
-  for (int other = lane_index(); other < job.atoms.count; other += kWarp) {
+  for_each_near(job.point_groups[kPointsAtoms], reach_nm, own, [&](int other) {
+    if (other >= job.atoms.count) return;
     const uint4 particle = job.slots.particles[other];
     visit(other, particle, frame.separation(own, xyz(particle)));
-  }
+  });
 }
 
 template <bool kEnergies, bool kFaded = false>
@@ -77,7 +79,7 @@ DEVICE void sum_pairs(Trace trace) {
     float total = 0;
     float by_radius = 0;
     float3 force = {};
-    for_each_other(atom, [&](int other, uint4 particle, float3 d) {
+    for_each_other(atom, sqrtf(job.pairs.cutoff_squared), [&](int other, uint4 particle, float3 d) {
       const float r2 = dot(d, d);
       const float other_radius = job.born.radii_nm[other];
       const float product = radius * other_radius;
@@ -116,7 +118,7 @@ KERNEL(kPairThreads) born_radii(Trace trace) {
   for (int atom = warp_index(); atom < job.atoms.count; atom += warp_count()) {
     const BornSphere own = job.born.spheres[atom];
     float integral = 0;
-    born::for_each_other(atom, [&](int other, uint4, float3 d) {
+    born::for_each_other(atom, job.born.screening_reach_nm, [&](int other, uint4, float3 d) {
       const float r2 = fmaxf(dot(d, d), kClosestSquared);
       const float inverse = rsqrtf(r2);
       if (other != atom) integral += born::descreening(own, job.born.spheres[other], r2 * inverse, inverse).integral;
@@ -138,7 +140,7 @@ KERNEL(kPairThreads) born_chain(Trace trace) {
     const float own_weight = job.born.by_integral[atom];
     float3 force = {};
     // The atom itself adds nothing, its vector being zero.
-    born::for_each_other(atom, [&](int other, uint4, float3 d) {
+    born::for_each_other(atom, job.born.screening_reach_nm, [&](int other, uint4, float3 d) {
       const BornSphere sphere = job.born.spheres[other];
       const float r2 = fmaxf(dot(d, d), kClosestSquared);
       const float inverse = rsqrtf(r2);

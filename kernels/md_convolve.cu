@@ -1,180 +1,78 @@
-// From the charges on the mesh to the potential.
-//
-// A small mesh is bound by launches, so where a plane fits in shared memory one kernel does all of it: planes
-// forward; lines along x forward, solved and back; planes back. Other meshes go through cuFFT and mesh_solve.
-#include "fft.cuh"
-#include "md_influence.cuh"
+// The whole convolution of a small mesh, which launches would bound, in one kernel.
+#include "md_convolve.cuh"
 #include "work_queue.cuh"
 
 namespace convolve {
 
-using namespace fft;
-
-// A row of n real points is transformed as n/2 complex ones, which one more pass turns into n/2 + 1 frequencies.
-struct Plane {
-  const int rows = job.mesh.points[1];
+DEVICE Piece plane_of(int stage, int x) {
   const int half = job.mesh.points[2] / 2;
-  const int pitch = (half + 1) | 1;  // odd, so that a column crosses all banks
-  const Lines along_y = {1, half + 1, 1, pitch};
-  const Lines along_z = {2, rows, pitch, 1};
-
-  // In global memory a plane is dense, with that many columns.
-  DEVICE void store(int columns, float2* to) const {
-    const Divisor by_columns(columns);
-    for (int i = threadIdx.x; i < rows * columns; i += kFftThreads) {
-      const int2 at = by_columns.divide(i);
-      to[i] = work.data[at.x * pitch + at.y];
-    }
-    __syncthreads();
-  }
-
-  // Has eight loads in flight, since a block has nothing else to hide their latency behind.
-  DEVICE void load(int columns, const float2* from) const {
-    constexpr int kAtOnce = 8;
-    const Divisor by_columns(columns);
-    for (int first = threadIdx.x; first < rows * columns; first += kAtOnce * kFftThreads) {
-      float2 values[kAtOnce];
-#pragma unroll
-      for (int n = 0; n < kAtOnce; n++) values[n] = from[min(first + n * kFftThreads, rows * columns - 1)];
-#pragma unroll
-      for (int n = 0; n < kAtOnce; n++) {
-        const int2 at = by_columns.divide(first + n * kFftThreads);
-        if (at.x < rows) work.data[at.x * pitch + at.y] = values[n];
-      }
-    }
-    __syncthreads();
-  }
-
-  // X(k) = ½·(Z(k) + Z*(h − k)) − ½i·exp(−πik/h)·(Z(k) − Z*(h − k)), and the inverse of that, doubled.
-  template <bool kInverse>
-  DEVICE void real_fft_pass() const {
-    const Divisor by_rows(rows);
-    for (int item = threadIdx.x; item < rows * (half / 2 + 1); item += kFftThreads) {
-      const int2 at = by_rows.divide(item);
-      const RealTwiddle twiddle = job.mesh.real_twiddles[at.x];
-      float2* row = work.data + at.y * pitch;
-      const float2 own = row[twiddle.own];
-      const int opposite_place = !kInverse && at.x == 0 ? 0 : twiddle.opposite;  // Z(h) is Z(0)
-      const float2 opposite = conjugate(row[opposite_place]);
-      const float2 turn = {twiddle.real, kInverse ? -twiddle.imaginary : twiddle.imaginary};
-      const float2 even = own + opposite;
-      const float2 odd = turn * (own - opposite);
-      const float scale = kInverse ? 1 : 0.5f;
-      row[twiddle.opposite] = scale * conjugate(even - odd);
-      row[twiddle.own] = scale * (even + odd);
-    }
-    __syncthreads();
-  }
-};
-
-// Also clears the charges for the next step.
-DEVICE void plane_forward(int x) {
-  const Plane plane;
-  float2* charges = reinterpret_cast<float2*>(job.mesh.charges) + x * plane.rows * plane.half;
-  plane.load(plane.half, charges);
-  for (int i = threadIdx.x; i < plane.rows * plane.half; i += kFftThreads) charges[i] = {};
-  transform<false>(plane.along_z);
-  plane.real_fft_pass<false>();
-  transform<false>(plane.along_y);
-  plane.store(plane.half + 1, job.mesh.spectrum + x * plane.rows * (plane.half + 1));
+  const View spectrum = {job.mesh.spectrum + x * line_count(), 1, half + 1};
+  float* mesh = stage == kStagePlanesOut ? job.mesh.charges : job.mesh.potential;
+  const View rows = {reinterpret_cast<float2*>(mesh) + x * job.mesh.points[1] * half, half, 1};
+  return stage == kStagePlanesOut ? Piece{stage, rows, spectrum} : Piece{stage, spectrum, rows};
 }
 
-DEVICE void plane_inverse(int x) {
-  const Plane plane;
-  plane.load(plane.half + 1, job.mesh.spectrum + x * plane.rows * (plane.half + 1));
-  transform<true>(plane.along_y);
-  plane.real_fft_pass<true>();
-  transform<true>(plane.along_z);
-  plane.store(plane.half, reinterpret_cast<float2*>(job.mesh.potential) + x * plane.rows * plane.half);
+// The queue's items are the planes, the groups of lines, and the planes again.
+DEVICE Piece piece_of(int item, int first_group, int first_back) {
+  if (item < first_group) return plane_of(kStagePlanesOut, item);
+  if (item < first_back) return group_of_lines(item - first_group);
+  return plane_of(kStagePlanesBack, item - first_back);
 }
 
-DEVICE int line_count() { return job.mesh.points[1] * (job.mesh.points[2] / 2 + 1); }
-
+// The host lists each stage's passes, so that one copy of the code serves them all.
 template <typename Rule, bool kEnergies>
-DEVICE void solve_lines(int first) {
-  static_assert(kFftLines * kFftMaxLength <= kFftPlanePoints);
-  const int length = job.mesh.points[0];
-  const int depth = job.mesh.points[2] / 2 + 1;
-  const int plane = line_count();
-  const Lines lines = {0, kFftLines, 1, kFftLines};
-  const int own = threadIdx.x % kFftLines;
-  const int first_x = threadIdx.x / kFftLines;
-  const int line = min(first + own, plane - 1);
-  constexpr int kStepX = kFftThreads / kFftLines;
-  const bool is_line = first + own < plane;
-  const FourierMode y = job.mesh.modes[1][line / depth];
-  const FourierMode z = job.mesh.modes[2][line % depth];
-  const auto wave = [&](int x) -> float2& { return work.data[x * kFftLines + own]; };
-  Rule influence;
-#pragma unroll 6
-  for (int x = first_x; x < length; x += kStepX) {
-    wave(x) = is_line ? job.mesh.spectrum[x * plane + line] : float2{};
+DEVICE void run_passes(const Piece& piece, const FftPass* passes, float2* shared) {
+  const int first = job.mesh.stage_starts[piece.stage];
+  const int last = job.mesh.stage_starts[piece.stage + 1] - 1;
+#pragma unroll 1
+  for (int index = first; index <= last; index++) {
+    const FftPass pass = passes[index];
+    const View work = {shared + job.mesh.root_count, pass.line_stride, pass.stride};
+    if (pass.radix == kFftInfluence) {
+      LineSolver<Rule>(pass, piece).template solve<kEnergies>(work);
+    } else if (pass.radix == kFftReal) {
+      // The charges have been read, and are cleared for the next step.
+      const int charges = pass.is_back ? 0 : job.mesh.points[1] * piece.source.line_stride;
+      for (int i = threadIdx.x; i < charges; i += blockDim.x) piece.source.data[i] = {};
+      real_pass(pass, work);
+    } else {
+      const View from = index == first ? piece.source : work;
+      const View to = index == last ? piece.sink : work;
+      radix_pass(pass, piece.lines, shared + pass.first_root, from, to);
+    }
+    __syncthreads();
   }
-  __syncthreads();
-  transform<false>(lines);
-#pragma unroll 3
-  for (int x = first_x; x < length; x += kStepX) {
-    wave(x) = influence.apply(wave(x), job.mesh.modes[0][x], y, z);
-  }
-  __syncthreads();
-  transform<true>(lines);
-  for (int x = first_x; is_line && x < length; x += kStepX) job.mesh.spectrum[x * plane + line] = wave(x);
-  if (kEnergies) influence.report();
 }
 
 template <typename Rule, bool kEnergies>
 DEVICE void run(Trace trace) {
   record_launch(trace);
-  load_roots();
+  __shared__ FftPass passes[kFftFusedPasses];
+  __shared__ float2 shared[kFftFusedPoints];
   const int planes = job.mesh.points[0];
-  const int first_inverse = planes + (line_count() + kFftLines - 1) / kFftLines;
-  const WorkQueue queue(job.mesh.queue_counts, first_inverse + planes);
-  int item = queue.first();
-  for (; item < planes; item = queue.next(true)) plane_forward(item);
-  for (; item < first_inverse; item = queue.next(true)) {
-    queue.await(planes);
-    solve_lines<Rule, kEnergies>((item - planes) * kFftLines);
-  }
-  for (; item < first_inverse + planes; item = queue.next(false)) {
-    queue.await(first_inverse);
-    plane_inverse(item - first_inverse);
-  }
-}
-
-// Between cuFFT's transforms.
-template <typename Rule, bool kEnergies>
-DEVICE void solve(Trace trace) {
-  record_launch(trace);
-  const int rows = job.mesh.points[1];
-  const int depth = job.mesh.points[2] / 2 + 1;
-  const int waves = job.mesh.points[0] * rows * depth;
-  FourierMode* const* modes = job.mesh.modes;
-  for (int i = thread_index(); i < whole_warps(waves); i += thread_count()) {
-    Rule influence;
-    if (i < waves) {
-      const int row = i / depth;
-      const int x = row / rows;
-      const int y = row - x * rows;
-      const int z = i - row * depth;
-      job.mesh.spectrum[i] = influence.apply(job.mesh.spectrum[i], modes[0][x], modes[1][y], modes[2][z]);
-      // Clears the charges for the next step. They have room for two points a wave.
-      reinterpret_cast<float2*>(job.mesh.charges)[i] = {};
-    }
-    if (kEnergies) influence.report();
+  const int first_back = planes + line_groups();
+  const WorkQueue queue(job.mesh.queue_counts, first_back + planes);
+  uint32_t drawn = queue.draw();
+  // The last warp, which seldom has roots to load.
+  const int own_pass = blockDim.x - 1 - threadIdx.x;
+  if (own_pass < job.mesh.stage_starts[kStageCount]) passes[own_pass] = job.mesh.passes[own_pass];
+  load_roots(shared);
+#pragma unroll 1
+  for (int item = queue.share(drawn); item < first_back + planes; item = queue.share(drawn)) {
+    const Piece piece = piece_of(item, planes, first_back);
+    const bool is_back = piece.stage == kStagePlanesBack;
+    if (piece.stage != kStagePlanesOut) queue.await(is_back ? first_back : planes);
+    // Nothing awaits the last stage, so its draw need not wait either.
+    if (is_back) drawn = queue.draw();
+    run_passes<Rule, kEnergies>(piece, passes, shared);
+    if (!is_back) drawn = queue.finish();
   }
 }
 
 }  // namespace convolve
 
-#define FUSED_KERNEL KERNEL_WITH_RESIDENTS(kFftThreads, 3)
-FUSED_KERNEL mesh_convolve(Trace trace) { convolve::run<Influence, false>(trace); }
-FUSED_KERNEL mesh_convolve_energy(Trace trace) { convolve::run<Influence, true>(trace); }
-FUSED_KERNEL mesh_convolve_nyquist(Trace trace) { convolve::run<NyquistInfluence, false>(trace); }
-FUSED_KERNEL mesh_convolve_nyquist_energy(Trace trace) { convolve::run<NyquistInfluence, true>(trace); }
+FFT_KERNEL mesh_convolve(Trace trace) { convolve::run<Influence, false>(trace); }
+FFT_KERNEL mesh_convolve_energy(Trace trace) { convolve::run<Influence, true>(trace); }
+FFT_KERNEL mesh_convolve_nyquist(Trace trace) { convolve::run<NyquistInfluence, false>(trace); }
+FFT_KERNEL mesh_convolve_nyquist_energy(Trace trace) { convolve::run<NyquistInfluence, true>(trace); }
 KERNEL_WITH_RESIDENTS(kFftThreads, 2) mesh_convolve_lj(Trace trace) { convolve::run<LJInfluence, true>(trace); }
-
-KERNEL(kSolveThreads) mesh_solve(Trace trace) { convolve::solve<Influence, false>(trace); }
-KERNEL(kSolveThreads) mesh_solve_energy(Trace trace) { convolve::solve<Influence, true>(trace); }
-KERNEL(kSolveThreads) mesh_solve_nyquist(Trace trace) { convolve::solve<NyquistInfluence, false>(trace); }
-KERNEL(kSolveThreads) mesh_solve_nyquist_energy(Trace trace) { convolve::solve<NyquistInfluence, true>(trace); }
-KERNEL(kSolveThreads) mesh_solve_lj(Trace trace) { convolve::solve<LJInfluence, true>(trace); }

@@ -19,7 +19,8 @@ DEVICE float narrow_bound() {
   return kEnergies && job.batch->is_exact ? kMaxExactNarrowForce : kMaxNarrowForce;
 }
 
-DEVICE bool is_narrow(float3 force, float bound) { return fabsf(force.x) + fabsf(force.y) + fabsf(force.z) < bound; }
+DEVICE float size_of(float3 force) { return fabsf(force.x) + fabsf(force.y) + fabsf(force.z); }
+DEVICE bool is_narrow(float3 force, float bound) { return size_of(force) < bound; }
 
 DEVICE int3 force_quanta(float3 force) {
   const float3 quanta = kQuantaPerForce * force;
@@ -33,7 +34,7 @@ DEVICE void add_force_quanta(int slot, int3 quanta) {
 
 // Clamps the force but keeps its direction, so that a minimiser can still part clashing atoms.
 DEVICE void add_wide_force(int slot, float3 force) {
-  const float size = fabsf(force.x) + fabsf(force.y) + fabsf(force.z);
+  const float size = size_of(force);
   if (size > kMaxWideForce) force = kMaxWideForce * reciprocal(size) * force;
   if (!(size < 1e37f)) force = {kMaxWideForce, 0, 0};
   int64_t* wide = &job.slots.wide_forces[3 * slot];
@@ -51,11 +52,12 @@ DEVICE void add_force(int slot, float3 force, float bound = kMaxNarrowForce) {
   }
 }
 
-DEVICE int3 read_narrow_quanta(int slot) {
-  const int64_t xy = job.slots.forces_xy[slot];
+DEVICE int3 unpack_quanta(int64_t xy, int32_t z) {
   const int32_t x = int32_t(xy);
-  return {x, int32_t((xy - x) >> 32), job.slots.forces_z[slot]};
+  return {x, int32_t((xy - x) >> 32), z};
 }
+
+DEVICE int3 read_narrow_quanta(int slot) { return unpack_quanta(job.slots.forces_xy[slot], job.slots.forces_z[slot]); }
 
 // Adding 2³⁰ sets the top bit of just those totals that lie outside ±2³⁰.
 DEVICE bool is_past_half_range(int3 quanta) {
@@ -63,10 +65,9 @@ DEVICE bool is_past_half_range(int3 quanta) {
   return ((quanta.x + kHalfRange) | (quanta.y + kHalfRange) | (quanta.z + kHalfRange)) >> 31;
 }
 
-DEVICE float3 read_force(int slot, bool has_wide_forces) {
-  const int3 total = read_narrow_quanta(slot);
-  float3 quanta = {float(total.x), float(total.y), float(total.z)};
-  if (is_past_half_range(total)) quanta.x = kQuantaPerForce * kMaxWideForce;
+DEVICE float3 total_force(int slot, int3 narrow, bool has_wide_forces) {
+  float3 quanta = {float(narrow.x), float(narrow.y), float(narrow.z)};
+  if (is_past_half_range(narrow)) quanta.x = kQuantaPerForce * kMaxWideForce;
   if (has_wide_forces) {
     const int64_t* wide = &job.slots.wide_forces[3 * slot];
     quanta += {float(wide[0]), float(wide[1]), float(wide[2])};
@@ -74,17 +75,26 @@ DEVICE float3 read_force(int slot, bool has_wide_forces) {
   return 1 / kQuantaPerForce * quanta;
 }
 
+DEVICE float3 read_force(int slot, bool has_wide_forces) {
+  return total_force(slot, read_narrow_quanta(slot), has_wide_forces);
+}
+
+DEVICE void clear_wide_force(int slot) {
+  for (int axis = 0; axis < 3; axis++) job.slots.wide_forces[3 * slot + axis] = 0;
+}
+
 DEVICE void clear_force(int slot, bool has_wide_forces) {
   job.slots.forces_xy[slot] = 0;
   job.slots.forces_z[slot] = 0;
-  if (has_wide_forces) {
-    for (int axis = 0; axis < 3; axis++) job.slots.wide_forces[3 * slot + axis] = 0;
-  }
+  if (has_wide_forces) clear_wide_force(slot);
 }
 
+// An exchange reads and clears in one visit to the cache.
 DEVICE float3 take_force(int slot, bool has_wide_forces) {
-  const float3 force = read_force(slot, has_wide_forces);
-  clear_force(slot, has_wide_forces);
+  const int64_t xy = atomic_exchange64(&job.slots.forces_xy[slot], 0);
+  const int32_t z = atomicExch(&job.slots.forces_z[slot], 0);
+  const float3 force = total_force(slot, unpack_quanta(xy, z), has_wide_forces);
+  if (has_wide_forces) clear_wide_force(slot);
   return force;
 }
 

@@ -3,6 +3,8 @@
 #include "md_forces.cuh"
 
 struct Influence {
+  static constexpr bool kIsPlain = true;
+
   const float3 a, b, c;  // the reciprocal edges
   const float strength;
   float energy = 0;
@@ -42,6 +44,8 @@ struct Influence {
 
 // For a mesh on which the sign of the highest frequencies matters (mdmath.NyquistWaves).
 struct NyquistInfluence : Influence {
+  static constexpr bool kIsPlain = false;
+
   DEVICE float2 apply(float2 wave, FourierMode x, FourierMode y, FourierMode z) {
     const float frequencies[3] = {x.frequency, y.frequency, z.frequency};
     const float3 edges[3] = {a, b, c};
@@ -89,6 +93,8 @@ struct NyquistInfluence : Influence {
 
 // For the current pass of Lennard-Jones PME (mdmath.LJInfluence).
 struct LJInfluence : Influence {
+  static constexpr bool kIsPlain = false;
+
   const MeshPass pass = *job.lj_mesh.current;
 
   DEVICE float2 apply(float2 wave, FourierMode x, FourierMode y, FourierMode z) {

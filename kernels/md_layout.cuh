@@ -1,6 +1,10 @@
 // Generated from gpu/mdgpu/layout.go. Do not edit.
 #pragma once
+#include <stddef.h>
 #include <stdint.h>
+
+// Go knows nothing of alignas, so its arrays would be shorter.
+#define NO_TAIL_PADDING(T, last) static_assert(offsetof(T, last) + sizeof(T::last) == sizeof(T))
 
 // The kind of bondedTerm of each row of md.Forms.
 constexpr int kKindHarmonicBond = 1;
@@ -39,12 +43,15 @@ constexpr int kTileCapacity = 384;  // atoms, and as many constraints, in shared
 constexpr int kBondedBatch = 256;  // terms, and at most as many atoms, that one block takes
 constexpr int kSpreadThreads = 128;  // a block for each 32 slots
 constexpr int kGatherLanes = 4;  // threads an atom
+constexpr int kGatherResidents = 9;  // blocks on a multiprocessor
 constexpr int kSolveThreads = 256;
 constexpr int kFftThreads = 384;  // a block a plane, or a group of lines
-constexpr int kFftLines = 32;  // along x, that one block takes
-constexpr int kFftMaxLength = 160;
-constexpr int kFftMaxPasses = 4;
-constexpr int kFftPlanePoints = 5632;  // with the roots, within the 48 KB of shared memory that every card has
+constexpr int kFftLines = 32;  // in a group, at most
+constexpr int kFftSmallRadix = 8;
+constexpr int kFftMaxRadix = 12;
+constexpr int kFftSharedPoints = 6144;  // the 48 KB of shared memory that every card has
+constexpr int kFftFusedPasses = 24;
+constexpr int kFftFusedPoints = 6016;  // what those passes leave of it
 constexpr int kMotionRun = 256;  // atoms whose momentum one warp sums
 constexpr int kMaxGroups = 16;
 constexpr int kMaxChainLength = 20;
@@ -101,6 +108,7 @@ constexpr int kStepRecordBox = 256;
 constexpr int kStepSlowForce = 512;  // with multiple time steps, a step has this or the next
 constexpr int kStepNoSlowForce = 1024;
 constexpr int kStepLambdas = 2048;  // measures how the energy depends on λ
+constexpr int kStepYoungList = 4096;  // in the first half of its life
 
 // Why the engine stopped moving atoms. The first four are known before the step's update starts.
 constexpr int kHaltListFull = 0;
@@ -169,6 +177,22 @@ constexpr int kKindRestraint = 255;  // index into the restraints
 
 // The bits of bondedTerm.extra above these say which sum takes its energy.
 constexpr int kSumShift = 12;
+
+// The stages of a convolution.
+constexpr int kStagePlanesOut = 0;
+constexpr int kStageLines = 1;
+constexpr int kStagePlanesBack = 2;
+constexpr int kStageCount = 3;
+
+// The passes that have no radix.
+constexpr int kFftInfluence = 0;
+constexpr int kFftReal = 1;
+
+// The sets of points that kernels/md_nearby.cuh can pass over.
+constexpr int kPointsAtoms = 0;
+constexpr int kPointsSpheres = 1;
+constexpr int kPointsShields = 2;
+constexpr int kPointSets = 3;
 
 // The values of md.Component that the card reads.
 constexpr int kComponentCoulomb = 2;
@@ -263,6 +287,7 @@ struct alignas(8) AtomTraits {
   uint8_t temperature_group;
   uint8_t has_lj;
 };
+NO_TAIL_PADDING(AtomTraits, has_lj);
 
 // atomSetup holds the arrays that keep the job's order of atoms.
 struct AtomSetup {
@@ -278,6 +303,7 @@ struct AtomSetup {
 
 // slotSetup holds the arrays that are sorted in space. Each column is padded to whole clusters.
 struct SlotSetup {
+  int32_t count;  // with those to spare at the end, which have no charge and no list
   uint4* particles;  // box fractions in units of 2⁻³², and the charge's bits
   uint16_t* lj_types;
   int32_t* atom_of;  // −1 for padding
@@ -294,10 +320,18 @@ struct alignas(16) Cluster {
   float3 half_nm;
   float radius_nm;
 };
+NO_TAIL_PADDING(Cluster, radius_nm);
+
+struct ListLength {
+  int32_t plain;  // the first entries, which are neither excluded nor the cluster's own
+  int32_t young;  // those that are needed in the first half of the list's life
+  int32_t all;
+};
 
 struct ListSetup {
   int32_t cells[3];  // columns along a and b, and cells up each column
   float cutoff_nm;  // of the list: that of the pairs plus a buffer
+  float young_cutoff_nm;  // with the buffer for half its life
   int32_t capacity;  // entries of one cluster's list
   int32_t tries_images;  // whether the cutoff may pass half the least width
   int32_t* cell_counts;
@@ -306,8 +340,15 @@ struct ListSetup {
   int2* places;  // each atom's cell, and its order of arrival there
   uint64_t* keys;
   Cluster* clusters;
-  int32_t* lengths;
+  ListLength* lengths;
   uint32_t* entries;
+};
+
+// ewaldFit is what the Ewald term takes off 1/r³: constant + numerator(r²)/denominator(r²).
+struct EwaldFit {
+  float constant;
+  float numerator[kEwaldDegree - 1];  // without its leading 1
+  float denominator[kEwaldDegree + 1];
 };
 
 // powerShape has a and b divided by the power where the force needs it, to suit 6·C6 and 12·C12.
@@ -331,15 +372,14 @@ struct LjShape {
 struct PairSetup {
   float coulomb_constant;
   float cutoff_squared;
-  // The Ewald term takes numerator(r²)/denominator(r²) off 1/r³. The denominator's leading 1 is left out.
-  float numerator[kEwaldDegree + 1];
-  float denominator[kEwaldDegree];
+  EwaldFit mesh_share;
   float beta_per_nm;
   float coulomb_shift;
   float krf;
   float crf;
   int32_t lj_types;
   float2* lj_table;  // 6·C6 and 12·C12
+  float4* switch_table;  // under a force switch: those, and the a and b of its force t²·(a + b·t)
   LjShape lj;
   LjShape lj14;
 };
@@ -348,13 +388,25 @@ struct alignas(8) FourierMode {
   float frequency;
   float modulus;
 };
+NO_TAIL_PADDING(FourierMode, modulus);
 
-struct FftAxis {
-  int32_t length;
-  int32_t passes;
-  int32_t radices[kFftMaxPasses];
-  int32_t spans[kFftMaxPasses];
-  float2* roots;
+struct FftDivisor {
+  int32_t value;
+  float inverse;
+};
+
+// fftPass is one pass over some lines in shared memory. Each line has runs of radix·gap elements.
+struct FftPass {
+  int16_t radix;
+  uint8_t is_back;
+  uint8_t is_along_line;
+  int32_t items;  // for the threads to share
+  FftDivisor lines;
+  FftDivisor gap;
+  int32_t runs;
+  int32_t first_root;
+  int32_t line_stride;
+  int32_t stride;
 };
 
 // realTwiddle holds the places of frequencies k and h − k in a row, and −i·exp(−πik/h).
@@ -364,6 +416,7 @@ struct alignas(16) RealTwiddle {
   float real;
   float imaginary;
 };
+NO_TAIL_PADDING(RealTwiddle, imaginary);
 
 struct MeshSetup {
   int32_t points[3];
@@ -374,7 +427,12 @@ struct MeshSetup {
   float* charges;
   float2* spectrum;
   float* potential;
-  FftAxis fft[3];
+  // Our own transforms, where there are any.
+  FftPass* passes;
+  int32_t stage_starts[kStageCount + 1];  // among the passes
+  float2* roots;  // exp(−2πi·k/length), axis after axis
+  int32_t root_count;
+  int32_t group_lines;  // along x, that one block takes
   RealTwiddle* real_twiddles;
   uint32_t* queue_counts;
 };
@@ -386,8 +444,10 @@ struct alignas(16) BornSphere {
   float scaled_nm;
   int32_t neck_row;
 };
+NO_TAIL_PADDING(BornSphere, neck_row);
 
 struct BornSetup {
+  float screening_reach_nm;  // beyond which no sphere screens another
   int32_t is_rescaled;
   float neck_scale;
   float neck_reach_nm;
@@ -414,6 +474,7 @@ struct alignas(16) BondedTerm {
   uint16_t extra;  // a torsion has 4 bits for the n of each harmonic
   float parameters[2 * kHarmonicsPerTerm];
 };
+NO_TAIL_PADDING(BondedTerm, parameters);
 
 struct Restraint {
   // The reference is offsetNM plus anchorPerNM times the box's length, along each axis.
@@ -441,6 +502,7 @@ struct alignas(16) Unit {
   float lengths_squared[3];  // zero for no constraint
   int32_t is_triangle;
 };
+NO_TAIL_PADDING(Unit, is_triangle);
 
 struct Site {
   int32_t atom;
@@ -516,6 +578,7 @@ struct alignas(16) WorkingAtom {
   float3 move;
   int32_t unused[2];
 };
+NO_TAIL_PADDING(WorkingAtom, unused);
 
 struct WorkingConstraint {
   int32_t first;
@@ -769,14 +832,27 @@ struct alignas(16) Shield {
   float width_nm;
   float strength_nm;
 };
+NO_TAIL_PADDING(Shield, strength_nm);
 
 struct SurfaceSetup {
-  int32_t count;
-  int32_t shield_count;
+  float largest_radius_nm;
   int32_t skips_lone_atoms;
   float tension;
   SurfaceSphere* spheres;
   Shield* shields;
+};
+
+struct GroupBounds {
+  uint3 anchor;  // the fractions of the group's first point
+  // of a box around the group, from there
+  float3 middle_nm;
+  float3 half_nm;
+};
+
+struct PointGroups {
+  int32_t points;
+  int32_t* atoms;  // of each point
+  GroupBounds* bounds;  // for each 32 points, or none if all are to be met
 };
 
 // slabSetup holds mdmath.Walls, and the slab correction.
@@ -894,6 +970,7 @@ struct Setup {
   RarePairSetup rare_pairs;
   LjMeshSetup lj_mesh;
   SurfaceSetup surface;
+  PointGroups point_groups[kPointSets];  // with no box
   SlabSetup slab;
   AlchemySetup* alchemy;  // apart, since the seats fill constant memory
 };

@@ -8,7 +8,12 @@
 namespace mesh {
 
 // Room for the points that 32 neighbouring slots touch, at the usual spacings.
-constexpr int kTilePoints = 3072;
+template <int kOrder>
+constexpr int kTilePoints = kOrder == 4   ? 3072
+                            : kOrder == 5 ? 5120
+                                          : 7168;
+
+DEVICE uint4 particle_in(int slot) { return slot < job.slots.count ? job.slots.particles[slot] : uint4{}; }
 
 // One axis of the piece of mesh that a warp's charges touch.
 struct Extent {
@@ -17,9 +22,9 @@ struct Extent {
   int own;  // this lane's point within it
 };
 
-DEVICE Extent extent_of(int axis, int point, int first_lane, bool is_charged, int order, int alignment) {
+DEVICE Extent extent_of(int axis, int point, int anchor_lane, bool is_charged, int order, int alignment) {
   const int points = job.mesh.points[axis];
-  const int anchor = __shfl_sync(kAllLanes, point, first_lane);
+  const int anchor = __shfl_sync(kAllLanes, point, anchor_lane);
   if (!is_charged) point = anchor;
   if (2 * (point - anchor) > points) point -= points;
   if (2 * (anchor - point) > points) point += points;
@@ -68,8 +73,7 @@ DEVICE void for_each_share(const Place& place, float charge, Add add) {
   }
 }
 
-// In a small box most groups of slots reach over a column's end, and come here. Where it can, this adds a row's
-// points as two aligned fours.
+// Where it can, this adds a row's points as two aligned fours.
 template <int kOrder>
 DEVICE void spread_without_tile(const Place& place, float charge) {
   const bool by_fours = kOrder == 4 && job.mesh.points[2] % 4 == 0;
@@ -94,20 +98,21 @@ DEVICE void spread_without_tile(const Place& place, float charge) {
 template <int kOrder>
 DEVICE void spread(Trace trace) {
   record_launch(trace);
-  __shared__ int4 tile[kTilePoints / 4];
-  const int slots = job.control->clusters * kClusterAtoms;
-  for (int first = blockIdx.x * kWarp; first < slots; first += gridDim.x * kWarp) {
-    const uint4 particle = first + lane_index() < slots ? job.slots.particles[first + lane_index()] : uint4{};
+  __shared__ int4 tile[kTilePoints<kOrder> / 4];
+  for (int first = blockIdx.x * kWarp; first < job.slots.count; first += gridDim.x * kWarp) {
+    const uint4 particle = particle_in(first + lane_index());
     const float charge = charge_of(particle);
     const unsigned charged = __ballot_sync(kAllLanes, charge != 0);
     if (charged == 0) continue;
+    // The others take their images nearest to one in the middle.
+    const int anchor_lane = __ffs(charged >> 16 ? charged >> 16 << 16 : charged) - 1;
     const Place place(particle);
-    const Extent x = extent_of(0, place.point.x, __ffs(charged) - 1, charge != 0, kOrder, 1);
-    const Extent y = extent_of(1, place.point.y, __ffs(charged) - 1, charge != 0, kOrder, 1);
-    const Extent z = extent_of(2, place.point.z, __ffs(charged) - 1, charge != 0, kOrder, 4);
+    const Extent x = extent_of(0, place.point.x, anchor_lane, charge != 0, kOrder, 1);
+    const Extent y = extent_of(1, place.point.y, anchor_lane, charge != 0, kOrder, 1);
+    const Extent z = extent_of(2, place.point.z, anchor_lane, charge != 0, kOrder, 4);
 
     const int* n = job.mesh.points;
-    if (int64_t(x.size) * y.size * z.size > kTilePoints || x.size > n[0] || y.size > n[1] || z.size > n[2]) {
+    if (int64_t(x.size) * y.size * z.size > kTilePoints<kOrder> || x.size > n[0] || y.size > n[1] || z.size > n[2]) {
       if (charge != 0) spread_without_tile<kOrder>(place, charge);
       continue;
     }
@@ -125,35 +130,42 @@ DEVICE void spread(Trace trace) {
   }
 }
 
-// An atom's lanes take neighbouring depths, which lie together in memory.
+// An atom's lanes take neighbouring depths, which lie together in memory. Each slot is loaded a turn ahead.
 template <int kOrder>
 DEVICE void gather(Trace trace, float times = 1) {
   record_launch(trace);
-  const int items = job.control->clusters * kClusterAtoms * kGatherLanes;
   const float3* reciprocal = job.control->box.reciprocal;
   const int* n = job.mesh.points;
-  for (int item = thread_index(); item < items; item += thread_count()) {
-    const int slot = item / kGatherLanes;
-    const uint4 particle = job.slots.particles[slot];
+  const float3 per_point[3] = {float(n[0]) * reciprocal[0], float(n[1]) * reciprocal[1], float(n[2]) * reciprocal[2]};
+  const int own = threadIdx.x % kGatherLanes;
+  const int stride = thread_count() / kGatherLanes;
+  uint4 next = particle_in(thread_index() / kGatherLanes);
+  for (int first = uniform(thread_index()) / kGatherLanes; first < job.slots.count; first += stride) {
+    const int slot = first + lane_index() / kGatherLanes;
+    const uint4 particle = next;
+    next = particle_in(slot + stride);
     const Place place(particle);
     const Spline<kOrder> x(place.within.x);
     const Spline<kOrder> y(place.within.y);
     const Spline<kOrder> z(place.within.z);
+    uint32_t rows[kOrder];
+#pragma unroll
+    for (int j = 0; j < kOrder; j++) rows[j] = opaque(uint32_t(row_at(0, wrapped(1, place.point.y + j))));
     float3 slope = {};
 #pragma unroll
-    for (int first = 0; first < kOrder; first += kGatherLanes) {
-      const int k = first + item % kGatherLanes;
+    for (int lowest = 0; lowest < kOrder; lowest += kGatherLanes) {
+      const int k = lowest + own;
       if (k >= kOrder) break;
-      const float* potential = job.mesh.potential + wrapped(2, place.point.z + k);
+      const int depth = wrapped(2, place.point.z + k);
       float3 sums = {};
 #pragma unroll
       for (int i = 0; i < kOrder; i++) {
+        const float* plane = opaque(job.mesh.potential + (row_at(wrapped(0, place.point.x + i), 0) + depth));
         float plain = 0;
         float along_y = 0;
 #pragma unroll
         for (int j = 0; j < kOrder; j++) {
-          const int row = row_at(wrapped(0, place.point.x + i), wrapped(1, place.point.y + j));
-          const float value = __ldg(potential + row);
+          const float value = __ldg(plane + rows[j]);
           plain += y.weights[j] * value;
           along_y += y.slopes[j] * value;
         }
@@ -163,10 +175,8 @@ DEVICE void gather(Trace trace, float times = 1) {
       slope += sums * float3{weight, weight, pick(z.slopes, k)};
     }
     slope = warp_sum3<kGatherLanes>(slope);
-    if (item % kGatherLanes == 0 && charge_of(particle) != 0) {
-      float3 gradient = slope.x * n[0] * reciprocal[0];
-      gradient += slope.y * n[1] * reciprocal[1];
-      gradient += slope.z * n[2] * reciprocal[2];
+    if (own == 0 && charge_of(particle) != 0) {
+      const float3 gradient = slope.x * per_point[0] + slope.y * per_point[1] + slope.z * per_point[2];
       add_force(slot, -(times * charge_of(particle)) * gradient);
     }
   }
@@ -174,10 +184,10 @@ DEVICE void gather(Trace trace, float times = 1) {
 
 }  // namespace mesh
 
-KERNEL(kSpreadThreads) mesh_spread4(Trace trace) { mesh::spread<4>(trace); }
+KERNEL_WITH_RESIDENTS(kSpreadThreads, 12) mesh_spread4(Trace trace) { mesh::spread<4>(trace); }
 KERNEL(kSpreadThreads) mesh_spread5(Trace trace) { mesh::spread<5>(trace); }
 KERNEL(kSpreadThreads) mesh_spread6(Trace trace) { mesh::spread<6>(trace); }
-KERNEL_WITH_RESIDENTS(kAtomThreads, 8) mesh_gather4(Trace trace) { mesh::gather<4>(trace); }
+KERNEL_WITH_RESIDENTS(kAtomThreads, kGatherResidents) mesh_gather4(Trace trace) { mesh::gather<4>(trace); }
 KERNEL(kAtomThreads) mesh_gather5(Trace trace) { mesh::gather<5>(trace); }
 KERNEL(kAtomThreads) mesh_gather6(Trace trace) { mesh::gather<6>(trace); }
 

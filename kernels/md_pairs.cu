@@ -19,20 +19,17 @@ constexpr float kFarNM = 1000;
 enum class Coulomb { kEwald, kReactionField, kSplit, kSlow, kRare };
 enum class Output { kForces, kVirial, kEnergies, kShear };  // each with those before it
 
+constexpr uint32_t kSlotMask = (1 << kSlotBits) - 1;
+
 struct Partner {
-  uint32_t entry;
+  uint32_t slot;
+  uint32_t exclusions;  // a bit for each home atom
   uint4 particle;
   uint32_t lj_type;
-
-  DEVICE uint32_t slot() const { return entry & ((1 << kSlotBits) - 1); }
-  DEVICE uint32_t exclusions() const { return entry >> kSlotBits; }
 };
 
-DEVICE Partner load_partner(uint32_t entry) {
-  Partner partner = {entry};
-  partner.particle = __ldg(&job.slots.particles[partner.slot()]);
-  partner.lj_type = __ldg(&job.slots.lj_types[partner.slot()]);
-  return partner;
+DEVICE Partner load_partner(uint32_t slot, uint32_t exclusions) {
+  return {slot, exclusions, __ldg(job.slots.particles + slot), __ldg(job.slots.lj_types + slot)};
 }
 
 // Halves the home atoms whose forces a lane holds, and gives the other half to the lane at that distance.
@@ -60,9 +57,12 @@ struct Home {
   const Frame frame;
   const int index;
   const Cluster cluster;
+  const ListLength length;
+  const uint32_t* entries = opaque(job.list.entries + int64_t(index) * job.list.capacity + lane_index());
+  uint32_t next_entry = __ldg(entries);
   const float extra_weight;
   float4 atoms[kClusterAtoms];  // the offset from the centre (in a wide cluster, the fractions' bits) and k·q
-  uint32_t lj_types[kClusterAtoms];
+  uint32_t lj_rows[kClusterAtoms];  // where each starts in the table
   float3 forces[kClusterAtoms] = {};
   float coulomb_energy = 0;
   float lj_energy = 0;
@@ -70,28 +70,38 @@ struct Home {
   float3 shear = {};
 
   DEVICE Home(int index, float extra_weight)
-      : index(index), cluster(job.list.clusters[index]), extra_weight(extra_weight) {
+      : index(index), cluster(job.list.clusters[index]), length(job.list.lengths[index]), extra_weight(extra_weight) {
     const int place = lane_index() % kClusterAtoms;
-    const Partner own = load_partner(index * kClusterAtoms + place);
+    const Partner own = load_partner(index * kClusterAtoms + place, 0);
     float3 x = place < cluster.atoms ? frame.separation(xyz(own.particle), cluster.centre) : float3{-kFarNM, 0, 0};
     if (cluster.is_wide) {
       x = {__uint_as_float(own.particle.x), __uint_as_float(own.particle.y), __uint_as_float(own.particle.z)};
     }
     const float charge = job.pairs.coulomb_constant * charge_of(own.particle);
+    const uint32_t lj_row = own.lj_type * job.pairs.lj_types;
 #pragma unroll
     for (int i = 0; i < kClusterAtoms; i++) {
       atoms[i] = {__shfl_sync(kAllLanes, x.x, i), __shfl_sync(kAllLanes, x.y, i), __shfl_sync(kAllLanes, x.z, i),
                   __shfl_sync(kAllLanes, charge, i)};
-      lj_types[i] = __shfl_sync(kAllLanes, own.lj_type, i);
+      lj_rows[i] = __shfl_sync(kAllLanes, lj_row, i);
     }
   }
 
-  template <int kLJAtoms, bool kExclusions, bool kWide>
+  DEVICE PairTerm lj_term(int i, uint32_t partner_type, float r2, float direct) const {
+    if (kRare) return rare_lennard_jones(lj_rows[i] + partner_type, r2, direct);
+    if (kModifier == kLjForceSwitch && !kEnergies) {
+      return force_switched(__ldg(opaque(job.pairs.switch_table + lj_rows[i]) + partner_type), r2, direct);
+    }
+    const float2 c = __ldg(opaque(job.pairs.lj_table + lj_rows[i]) + partner_type);
+    return lennard_jones<kModifier>(job.pairs.lj, c, r2, direct);
+  }
+
+  // A plain turn has a partner in every lane, and none that is excluded or the cluster's own.
+  template <int kLJAtoms, bool kPlain, bool kWide>
   DEVICE void interact(const Partner& partner, bool is_listed) {
     float3 y = frame.separation(xyz(partner.particle), cluster.centre);
     if (!is_listed) y.x = kFarNM;
-    const bool is_own = partner.slot() / kClusterAtoms == index;
-    const float2* lj_row = opaque(job.pairs.lj_table + partner.lj_type * job.pairs.lj_types);
+    const bool is_own = !kPlain && partner.slot / kClusterAtoms == index;
     const float weight = is_own ? 0.5f : 1;
     float3 reaction = {};
     float3 pair_virial = {};
@@ -105,7 +115,7 @@ struct Home {
                                       : frame.separation(fractions, xyz(partner.particle));
         if (!is_listed || i >= cluster.atoms) d.x = kFarNM;
       }
-      const bool is_excluded = kExclusions && (partner.exclusions() >> i & 1);
+      const bool is_excluded = !kPlain && (partner.exclusions >> i & 1);
       float r2 = dot(d, d);
       if (kEnergies) r2 = fmaxf(r2, is_excluded ? 1e-12f : kClosestSquared);
       const float inverse = rsqrtf(r2);
@@ -118,55 +128,73 @@ struct Home {
       float force_over_r = charges * coulomb.force_over_r;
       PairTerm lj = {};
       if (i < kLJAtoms) {
-        lj = kRare ? rare_lennard_jones(partner.lj_type * job.pairs.lj_types + lj_types[i], r2, direct)
-                   : lennard_jones<kModifier>(job.pairs.lj, __ldg(lj_row + lj_types[i]), r2, direct);
+        lj = lj_term(i, partner.lj_type, r2, direct);
         force_over_r += lj.force_over_r;
       }
       if (kCoulomb == Coulomb::kSplit) force_over_r += extra_weight * charges * slow_coulomb(r2);
       if (kCoulomb == Coulomb::kSlow) force_over_r = extra_weight * charges * slow_coulomb(r2);
       const bool is_inside = r2 < job.pairs.cutoff_squared;
+      exchange_if(is_inside, force_over_r, d.x, forces[i].x, reaction.x);
+      exchange_if(is_inside, force_over_r, d.y, forces[i].y, reaction.y);
+      exchange_if(is_inside, force_over_r, d.z, forces[i].z, reaction.z);
       if (!is_inside) force_over_r = 0;
-      forces[i] += force_over_r * d;
-      reaction -= force_over_r * d;
       pair_virial += force_over_r * d * d;
       if (kShear) shear += weight * force_over_r * shear_of(d);
-      if (kEnergies && is_inside && partner.slot() != index * kClusterAtoms + i) {
+      if (kEnergies && is_inside && partner.slot != index * kClusterAtoms + i) {
         coulomb_energy += weight * charges * coulomb.energy;
         lj_energy += is_excluded && !kRare ? 0 : weight * lj.energy;
       }
     }
     if (kVirial) virial += weight * pair_virial;
-    if (is_listed && !is_own) add_force(partner.slot(), reaction, narrow_bound<kEnergies>());
+    if (is_listed && !is_own) add_force(partner.slot, reaction, narrow_bound<kEnergies>());
   }
 
-  // Loads each entry two turns ahead and its atom one turn ahead, to hide their latency.
+  // Entries are loaded a turn ahead. Past its length a list holds stale ones.
+  DEVICE uint32_t take_entry() {
+    const uint32_t entry = next_entry;
+    entries += kWarp;
+    next_entry = __ldg(entries);
+    return entry;
+  }
+
+  template <int kLJAtoms>
+  DEVICE void take_plain_turns(int turns) {
+#pragma unroll 1
+    for (int turn = 0; turn < turns; turn++) {
+      const uint32_t slot = take_entry();
+      interact<kLJAtoms, true, false>(load_partner(slot, 0), true);
+    }
+  }
+
   template <int kLJAtoms, bool kWide>
-  DEVICE void interact_with_list() {
-    // Past its length a list holds stale entries, whose slots are harmless to load.
-    const uint32_t* entries = opaque(job.list.entries + int64_t(index) * job.list.capacity + lane_index());
-    Partner next = load_partner(__ldg(entries));
-    uint32_t entry_after = __ldg(entries + kWarp);
-    for (int left = uniform(job.list.lengths[index]); left > 0; left -= kWarp, entries += kWarp) {
-      const Partner partner = next;
-      next = load_partner(entry_after);
-      if (left > 2 * kWarp) entry_after = __ldg(entries + 2 * kWarp);
-      const bool is_listed = lane_index() < left;
-      if (kWide || kEnergies || kRare || __any_sync(kAllLanes, partner.exclusions())) {
-        interact<kLJAtoms, true, kWide>(partner, is_listed);
-      } else {
-        interact<kLJAtoms, false, false>(partner, is_listed);
-      }
+  DEVICE void take_other_turns(int left) {
+#pragma unroll 1
+    for (; left > 0; left -= kWarp) {
+      const uint32_t entry = take_entry();
+      const Partner partner = load_partner(opaque(entry & kSlotMask), entry >> kSlotBits);
+      interact<kLJAtoms, false, kWide>(partner, lane_index() < left);
     }
   }
 
-  DEVICE void run() {
-    if (uniform(cluster.is_wide)) {
-      interact_with_list<kClusterAtoms, true>();
-    } else if (uniform(cluster.lj_atoms) <= kFewLJAtoms) {
-      interact_with_list<kFewLJAtoms, false>();
-    } else {
-      interact_with_list<kClusterAtoms, false>();
+  // More kinds of loop would spare more Lennard-Jones terms, but overfill the instruction cache: two more cost 14%.
+  DEVICE void take_turns(int listed) {
+    if (uniform(cluster.is_wide)) return take_other_turns<kClusterAtoms, true>(listed);
+    const int lj_atoms = uniform(cluster.lj_atoms);
+    const int plain_turns = kEnergies || kRare ? 0 : uniform(length.plain) / kWarp;
+    if (lj_atoms > kFewLJAtoms) {
+      take_plain_turns<kClusterAtoms>(plain_turns);
+      return take_other_turns<kClusterAtoms, false>(listed - plain_turns * kWarp);
     }
+    take_plain_turns<kFewLJAtoms>(plain_turns);
+    take_other_turns<kFewLJAtoms, false>(listed - plain_turns * kWarp);
+  }
+
+  DEVICE void run(int work) {
+    const int listed = uniform(work & kStepYoungList ? length.young : length.all);
+    if (listed == 0) return;
+    // A large system's lists come from device memory. Each lane asks for one turn.
+    if (lane_index() * kWarp < listed) prefetch(entries + lane_index() * (kWarp - 1));
+    take_turns(listed);
     reduce_forces<4>(forces, 16);
     reduce_forces<2>(forces, 8);
     reduce_forces<1>(forces, 4);
@@ -183,50 +211,46 @@ struct Home {
 };
 
 template <Coulomb kCoulomb, int kModifier, Output kOutput>
-DEVICE void run(Trace trace, float extra_weight = 0) {
+DEVICE void run(Trace trace, int work, float extra_weight = 0) {
   record_launch(trace);
-  const int clusters = job.control->clusters;
+  const int clusters = job.slots.count / kClusterAtoms;
   for (int home = uniform(warp_index()); home < clusters; home += warp_count()) {
-    Home<kCoulomb, kModifier, kOutput>(home, extra_weight).run();
+    Home<kCoulomb, kModifier, kOutput>(home, extra_weight).run(work);
   }
 }
 
 }  // namespace pairs
 
-// Before Hopper the compiler needs some 40 more registers for these kernels, and only four blocks leave it those.
-#if __CUDA_ARCH__ < 900
-#define PAIR_RESIDENTS(blocks) (blocks < 4 ? blocks : 4)
-#else
-#define PAIR_RESIDENTS(blocks) blocks
-#endif
-
 // The common force fields have a kernel each. A potential shift changes no force, so it needs none of its own.
-#define PAIR_KERNEL(name, coulomb, modifier, output, residents)                      \
-  KERNEL_WITH_RESIDENTS(kPairThreads, PAIR_RESIDENTS(residents)) name(Trace trace) { \
-    pairs::run<pairs::Coulomb::coulomb, modifier, pairs::Output::output>(trace);     \
+#define PAIR_KERNEL(name, coulomb, modifier, output, residents)                                  \
+  KERNEL_WITH_RESIDENTS(kPairThreads, HOPPER_RESIDENTS(residents)) name(Trace trace, int work) { \
+    pairs::run<pairs::Coulomb::coulomb, modifier, pairs::Output::output>(trace, work);           \
   }
 
-// The last figure, the blocks that must fit on a multiprocessor, is the highest that spills no registers.
-PAIR_KERNEL(pairs_ewald, kEwald, kLjTruncated, kForces, 6)
-PAIR_KERNEL(pairs_ewald_force_switch, kEwald, kLjForceSwitch, kForces, 5)
+// The last figure, the blocks that must fit on a multiprocessor, is the highest that spills next to no registers.
+PAIR_KERNEL(pairs_ewald, kEwald, kLjTruncated, kForces, 7)
+PAIR_KERNEL(pairs_ewald_force_switch, kEwald, kLjForceSwitch, kForces, 7)
+PAIR_KERNEL(pairs_ewald_potential_switch, kEwald, kLjPotentialSwitch, kForces, 5)
 PAIR_KERNEL(pairs_ewald_charmm_switch, kEwald, kLjCharmmSwitch, kForces, 5)
 PAIR_KERNEL(pairs_ewald_charmm_force_switch, kEwald, kLjCharmmForceSwitch, kForces, 5)
 PAIR_KERNEL(pairs_ewald_general, kEwald, kAnyModifier, kForces, 4)
 PAIR_KERNEL(pairs_ewald_virial, kEwald, kLjTruncated, kVirial, 5)
 PAIR_KERNEL(pairs_ewald_charmm_switch_virial, kEwald, kLjCharmmSwitch, kVirial, 4)
 PAIR_KERNEL(pairs_ewald_charmm_force_switch_virial, kEwald, kLjCharmmForceSwitch, kVirial, 4)
-PAIR_KERNEL(pairs_ewald_energy, kEwald, kAnyModifier, kEnergies, 4)
+PAIR_KERNEL(pairs_ewald_energy, kEwald, kLjTruncated, kEnergies, 4)
+PAIR_KERNEL(pairs_ewald_force_switch_energy, kEwald, kLjForceSwitch, kEnergies, 4)
+PAIR_KERNEL(pairs_ewald_general_energy, kEwald, kAnyModifier, kEnergies, 4)
 PAIR_KERNEL(pairs_ewald_shear, kEwald, kAnyModifier, kShear, 3)
 PAIR_KERNEL(pairs_field_general, kReactionField, kAnyModifier, kForces, 4)
 PAIR_KERNEL(pairs_field_virial, kReactionField, kLjTruncated, kVirial, 5)
-PAIR_KERNEL(pairs_field_energy, kReactionField, kAnyModifier, kEnergies, 4)
+PAIR_KERNEL(pairs_field_general_energy, kReactionField, kAnyModifier, kEnergies, 4)
 PAIR_KERNEL(pairs_field_shear, kReactionField, kAnyModifier, kShear, 3)
 PAIR_KERNEL(pairs_rare, kRare, kAnyModifier, kForces, 3)
 PAIR_KERNEL(pairs_rare_energy, kRare, kAnyModifier, kShear, 3)
 
-#define SPLIT_KERNEL(name, coulomb, modifier, residents)                                               \
-  KERNEL_WITH_RESIDENTS(kPairThreads, PAIR_RESIDENTS(residents)) name(Trace trace, int extra_weight) { \
-    pairs::run<pairs::Coulomb::coulomb, modifier, pairs::Output::kForces>(trace, extra_weight);        \
+#define SPLIT_KERNEL(name, coulomb, modifier, residents)                                                           \
+  KERNEL_WITH_RESIDENTS(kPairThreads, HOPPER_RESIDENTS(residents)) name(Trace trace, int work, int extra_weight) { \
+    pairs::run<pairs::Coulomb::coulomb, modifier, pairs::Output::kForces>(trace, work, extra_weight);              \
   }
 
 SPLIT_KERNEL(pairs_split, kSplit, kLjTruncated, 5)
@@ -237,8 +261,8 @@ SPLIT_KERNEL(pairs_slow, kSlow, kAnyModifier, 5)
 
 // With no mesh, one launch finds all the forces, and an ordinary step needs no second stream.
 // The last blocks take the bonded terms, in the room that the pairs leave.
-KERNEL_WITH_RESIDENTS(kPairThreads, PAIR_RESIDENTS(6)) pairs_field_and_bonded(Trace trace) {
-  pairs::run<pairs::Coulomb::kReactionField, kLjTruncated, pairs::Output::kForces>(trace);
+KERNEL_WITH_RESIDENTS(kPairThreads, HOPPER_RESIDENTS(6)) pairs_field_and_bonded(Trace trace, int work) {
+  pairs::run<pairs::Coulomb::kReactionField, kLjTruncated, pairs::Output::kForces>(trace, work);
   for (int index = gridDim.x - 1 - blockIdx.x; index < job.bonded.batches; index += gridDim.x) {
     bonded::run_batch<kPairThreads, false>(index);
   }

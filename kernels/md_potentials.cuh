@@ -37,9 +37,11 @@ DEVICE PairTerm lennard_jones(const LjShape& shape, float2 c, float r2, float in
     force_r += t * t * r * (a + b * t);
   } else if (modifier == kLjPotentialSwitch) {
     const float r = r2 * inverse;
-    const float t = fmaxf(r - shape.switch_nm, 0) * shape.switch_scale;
-    const float factor = 1 + t * t * t * (-10 + t * (15 - 6 * t));
-    force_r = force_r * factor + energy * r * 30 * t * t * (1 - t) * (1 - t) * shape.switch_scale;
+    const float t = __saturatef((r - shape.switch_nm) * shape.switch_scale);
+    const float t2 = t * t;
+    const float factor = 1 + t2 * t * (-10 + t * (15 - 6 * t));
+    const float bump = t - t2;
+    force_r = force_r * factor + energy * r * (bump * bump) * (30 * shape.switch_scale);
     energy *= factor;
   } else if (modifier == kLjCharmmSwitch) {
     const float past_switch = fmaxf(r2 - shape.switch_squared, 0);
@@ -57,6 +59,16 @@ DEVICE PairTerm lennard_jones(const LjShape& shape, float2 c, float r2, float in
   return {energy, force_r * inverse2};
 }
 
+// The force alone under a force switch, where c is from the switch's table.
+DEVICE PairTerm force_switched(float4 c, float r2, float inverse) {
+  const float t = __saturatef(r2 * inverse - job.pairs.lj.switch_nm);
+  const float inverse2 = inverse * inverse;
+  const float inverse3 = inverse2 * inverse;
+  const float inverse6 = inverse3 * inverse3;
+  const float plain = (c.y * inverse6 - c.x) * inverse6;
+  return {0, (plain * inverse + t * t * (c.z + c.w * t)) * inverse};
+}
+
 // The Coulomb terms are per unit of k·qq. For an excluded pair, whose direct term is absent, direct is zero;
 // otherwise it is 1/r. Plain Coulomb is a reaction field with no constants.
 DEVICE PairTerm reaction_field(float r2, float direct) {
@@ -65,26 +77,24 @@ DEVICE PairTerm reaction_field(float r2, float direct) {
   return {energy, force_over_r};
 }
 
-// The mesh's share of the force over r: a rational function of r², fitted by the host, which needs no exponential.
-DEVICE float mesh_share(float r2) {
-  float numerator = job.pairs.numerator[kEwaldDegree];
-  float denominator = 1;
+// Takes the mesh's share off a force over r. That is a rational function of r², fitted by the host, which needs no
+// exponential.
+DEVICE float less_mesh_share(float force_over_r, float r2) {
+  const EwaldFit& fit = job.pairs.mesh_share;
+  float numerator = 1;
+  float denominator = fit.denominator[kEwaldDegree];
 #pragma unroll
-  for (int power = kEwaldDegree - 1; power >= 0; power--) {
-    numerator = numerator * r2 + job.pairs.numerator[power];
-    denominator = denominator * r2 + job.pairs.denominator[power];
-  }
-  return numerator * reciprocal(denominator);
+  for (int power = kEwaldDegree - 2; power >= 0; power--) numerator = numerator * r2 + fit.numerator[power];
+#pragma unroll
+  for (int power = kEwaldDegree - 1; power >= 0; power--) denominator = denominator * r2 + fit.denominator[power];
+  return force_over_r - fit.constant - numerator * reciprocal(denominator);
 }
 
 // The slow part of the force over r (mdmath.SlowCoulomb).
-DEVICE float slow_coulomb(float r2) { return 2 * job.pairs.krf - mesh_share(r2); }
+DEVICE float slow_coulomb(float r2) { return less_mesh_share(2 * job.pairs.krf, r2); }
 
-// Takes off the part that the mesh supplies.
 DEVICE PairTerm ewald(float r2, float inverse, float direct) {
-  const float share = mesh_share(r2);
   const float shift = direct > 0 ? job.pairs.coulomb_shift : 0;
   const float energy = direct - shift - erff(job.pairs.beta_per_nm * r2 * inverse) * inverse;
-  const float force_over_r = direct * direct * direct - share;
-  return {energy, force_over_r};
+  return {energy, less_mesh_share(direct * direct * direct, r2)};
 }

@@ -3,6 +3,11 @@
 //
 // One warp searches for one cluster, from columns to clusters to atoms, always in the same order. An entry is
 // a slot and a mask of the cluster's atoms that exclude it. It needs no periodic shift, since fractions wrap.
+// The few clusters that hold excluded atoms come last, so that most turns of the pair kernels need no mask.
+// After them comes the shell: the atoms so far out that only the second half of the list's life needs them.
+//
+// The whole warp takes each turn of every loop. The compiler then knows that it stays together, and keeps the home
+// atoms in the warp's uniform registers: a third off the time, on an H200.
 #include "md_state.cuh"
 
 namespace search {
@@ -11,10 +16,18 @@ namespace search {
 constexpr int kTableSize = 128;
 constexpr int kEmpty = -1;
 
+// The clusters within reach wait in a queue, so that their atoms are loaded in one long run.
+constexpr int kQueueSize = 128;
+// Atoms of the shell that find no room here are listed with the others.
+constexpr int kShellSize = 160;
+
 struct Workspace {
   int keys[kTableSize];
   uint32_t masks[kTableSize][2];  // a byte for each atom of the cluster
-  int2 near_clusters[kWarp];  // the cluster, and its place in the table with its count of atoms
+  int plain[kQueueSize];  // the last slot with an atom, of each cluster
+  int excluded[kTableSize];  // likewise, of those in the table
+  uint8_t table_places[kTableSize];  // of those
+  uint32_t shell[kShellSize];
 };
 
 // Of two clusters, the one that has the other in the half of the ring ahead of it lists the pair.
@@ -25,51 +38,57 @@ DEVICE bool owns(int home, int other, int clusters) {
 
 DEVICE int first_probe(int cluster) { return cluster * 0x9e3779b1u >> 25; }
 
-DEVICE bool exclude(Workspace& work, int home_place, int slot) {
+// Marks a slot as excluded by a home atom, if asked. Returns whether there was room.
+DEVICE bool exclude(Workspace& work, bool is_asked, int home_place, int slot) {
   const int cluster = slot / kClusterAtoms;
   const int place = slot % kClusterAtoms;
+  bool is_left = is_asked;
 #pragma unroll 1
-  for (int probe = 0; probe < kTableSize; probe++) {
+  for (int probe = 0; probe < kTableSize && __any_sync(kAllLanes, is_left); probe++) {
     const int at = (first_probe(cluster) + probe) % kTableSize;
-    const int key = atomicCAS(&work.keys[at], kEmpty, cluster);
-    if (key == kEmpty || key == cluster) {
+    const int key = is_left ? atomicCAS(&work.keys[at], kEmpty, cluster) : kEmpty;
+    if (is_left && (key == kEmpty || key == cluster)) {
       atomicOr(&work.masks[at][place / 4], 1u << (place % 4 * 8 + home_place));
-      return true;
+      is_left = false;
     }
   }
-  return false;
+  return !is_left;
 }
 
-DEVICE int find(const Workspace& work, int cluster) {
+// A cluster's place in the table, if asked and there.
+DEVICE int find(const Workspace& work, bool is_asked, int cluster) {
+  int found = kEmpty;
+  bool is_left = is_asked;
 #pragma unroll 1
-  for (int probe = 0; probe < kTableSize; probe++) {
+  for (int probe = 0; probe < kTableSize && __any_sync(kAllLanes, is_left); probe++) {
     const int at = (first_probe(cluster) + probe) % kTableSize;
-    if (work.keys[at] == cluster) return at;
-    if (work.keys[at] == kEmpty) break;
+    const int key = work.keys[at];
+    if (is_left && key == cluster) found = at;
+    is_left &= key != cluster && key != kEmpty;
   }
-  return kEmpty;
+  return found;
 }
 
 DEVICE void gather_exclusions(Trace trace, Workspace& work, int home, int clusters) {
-  for (int at = lane_index(); at < kTableSize; at += kWarp) {
-    work.keys[at] = kEmpty;
-    work.masks[at][1] = 0;
-    work.masks[at][0] = 0;
+#pragma unroll
+  for (int first = 0; first < kTableSize; first += kWarp) {
+    work.keys[first + lane_index()] = kEmpty;
+    work.masks[first + lane_index()][1] = 0;
+    work.masks[first + lane_index()][0] = 0;
   }
   __syncwarp();
   constexpr int kLanesAnAtom = kWarp / kClusterAtoms;
   const int place = lane_index() / kLanesAnAtom;
   const int slot = home * kClusterAtoms + place;
   const int atom = job.slots.atom_of[slot];
-  if (atom >= 0) {
-    bool fits = exclude(work, place, slot);
-    const int end = job.atoms.exclusion_start[atom + 1];
-    for (int i = job.atoms.exclusion_start[atom] + lane_index() % kLanesAnAtom; i < end; i += kLanesAnAtom) {
-      const int partner = job.atoms.slot_of[job.atoms.exclusions[i]];
-      if (owns(home, partner / kClusterAtoms, clusters)) fits &= exclude(work, place, partner);
-    }
-    if (!fits) halt(trace, kHaltTooManyExclusions, atom);
+  const int start = atom < 0 ? 0 : job.atoms.exclusion_start[atom];
+  const int end = atom < 0 ? 0 : job.atoms.exclusion_start[atom + 1];
+  bool fits = exclude(work, atom >= 0, place, slot);
+  for (int i = start + lane_index() % kLanesAnAtom; __any_sync(kAllLanes, i < end); i += kLanesAnAtom) {
+    const int partner = i < end ? job.atoms.slot_of[job.atoms.exclusions[i]] : slot;
+    fits &= exclude(work, i < end && owns(home, partner / kClusterAtoms, clusters), place, partner);
   }
+  if (!fits) halt(trace, kHaltTooManyExclusions, atom);
   __syncwarp();
 }
 
@@ -136,6 +155,9 @@ struct Searcher {
   // −2·x and |x|² of each atom, so that |x − y|² − |y|² takes three multiply-adds.
   float4 atoms[kClusterAtoms];
   int length = 0;
+  int shell_length = 0;
+  int plain_clusters = 0;
+  int excluded_clusters = 0;
 
   DEVICE Searcher(Workspace& work, int index) : work(work), index(index), home(job.list.clusters[index]) {
     const float3 x = frame.separation(own_fractions(), home.centre);
@@ -180,39 +202,59 @@ struct Searcher {
     return nearest + dot(y, y);
   }
 
-  // Lists the atoms within reach from the first `count` of the near clusters, four clusters at a time.
-  template <bool kWide>
-  DEVICE void list_atoms(int count) {
+  // Lists the atoms within reach from the clusters of a queue, four clusters at a time.
+  template <bool kWide, bool kMasks>
+  DEVICE void list_atoms(const int* queue, int count) {
     constexpr int kAtOnce = kWarp / kClusterAtoms;
     uint32_t* entries = opaque(job.list.entries + int64_t(index) * job.list.capacity);
     const int place = lane_index() % kClusterAtoms;
-    const uint4* particles = opaque(job.slots.particles + place);
-    const auto near_at = [&](int first) {
-      return work.near_clusters[min(first + lane_index() / kClusterAtoms, count - 1)];
-    };
+    const auto slot_beside = [&](int last) -> uint32_t { return (last & -kClusterAtoms) | place; };
     // The next turn's atoms are loaded during this one's tests.
-    int2 next = near_at(0);
-    uint4 next_particle = __ldg(particles + next.x * kClusterAtoms);
-#pragma unroll 2
-    for (int first = 0; first < count; first += kAtOnce) {
-      const int2 near = next;
+    int item = lane_index() / kClusterAtoms;
+    int next = queue[min(item, count - 1)];
+    uint4 next_particle = __ldg(job.slots.particles + opaque(slot_beside(next)));
+#pragma unroll(kWide || kMasks ? 1 : 2)
+    for (int first = 0; first < count; first += kAtOnce, item += kAtOnce) {
+      uint32_t entry = slot_beside(next);
+      const bool is_atom = (item < count) & (entry <= next);
       const uint3 fractions = xyz(next_particle);
-      next = near_at(first + kAtOnce);
-      next_particle = __ldg(particles + next.x * kClusterAtoms);
+      next = queue[min(item + kAtOnce, count - 1)];
+      next_particle = __ldg(job.slots.particles + opaque(slot_beside(next)));
 
-      const int slot = near.x * kClusterAtoms + place;
-      const int at = near.y >> 8;
-      const bool is_within = nearest_squared<kWide>(fractions) < job.list.cutoff_nm * job.list.cutoff_nm;
-      const bool is_listed = is_within & (first + lane_index() / kClusterAtoms < count) & (place < (near.y & 0xff));
-      const uint32_t mask = at == kEmpty ? 0 : reinterpret_cast<const uint8_t*>(work.masks[at])[place];
+      const float r2 = nearest_squared<kWide>(fractions);
+      bool is_listed = is_atom & (r2 < job.list.cutoff_nm * job.list.cutoff_nm);
+      if (!kMasks) {
+        const bool has_room = shell_length <= kShellSize - kWarp;
+        const bool is_in_shell = is_listed & has_room & (r2 >= job.list.young_cutoff_nm * job.list.young_cutoff_nm);
+        const unsigned in_shell = __ballot_sync(kAllLanes, is_in_shell);
+        if (is_in_shell) work.shell[shell_length + rank_in(in_shell)] = entry;
+        shell_length += __popc(in_shell);
+        is_listed &= !is_in_shell;
+      }
+      if (kMasks && is_listed) {
+        entry |= reinterpret_cast<const uint8_t*>(work.masks[work.table_places[item]])[place] << kSlotBits;
+      }
       const unsigned listed = __ballot_sync(kAllLanes, is_listed);
-      const int position = length + rank_in(listed);
-      if (is_listed && position < job.list.capacity) entries[position] = slot | mask << kSlotBits;
+      const uint32_t position = length + rank_in(listed);
+      if (is_listed && position < job.list.capacity) entries[position] = entry;
       length += __popc(listed);
     }
   }
 
-  DEVICE void list_ranges(ClusterRange range, int clusters) {
+  template <bool kMasks>
+  DEVICE void empty_queue(const int* queue, int& count) {
+    if (count == 0) return;
+    __syncwarp();
+    if (uniform(home.is_wide)) {
+      list_atoms<true, kMasks>(queue, count);
+    } else {
+      list_atoms<false, kMasks>(queue, count);
+    }
+    __syncwarp();
+    count = 0;
+  }
+
+  DEVICE void queue_ranges(ClusterRange range, int clusters) {
     const int running_count = warp_running_sum(range.count);
     const int candidates = __shfl_sync(kAllLanes, running_count, kWarp - 1);
     for (int first = 0; first < candidates; first += kWarp) {
@@ -220,20 +262,23 @@ struct Searcher {
       const int candidate = cluster_among(range, running_count, min(item, candidates - 1));
       const Cluster other = job.list.clusters[candidate];
       const bool is_near = item < candidates && owns(index, candidate, clusters) && may_reach(other);
-      const unsigned near = __ballot_sync(kAllLanes, is_near);
-      if (near == 0) continue;
-      if (is_near) work.near_clusters[rank_in(near)] = {candidate, find(work, candidate) * 256 + other.atoms};
-      __syncwarp();
-      if (uniform(home.is_wide)) {
-        list_atoms<true>(__popc(near));
-      } else {
-        list_atoms<false>(__popc(near));
+      const int at = find(work, is_near, candidate);
+      const int last_slot = candidate * kClusterAtoms + other.atoms - 1;
+      const unsigned plain = __ballot_sync(kAllLanes, is_near && at == kEmpty);
+      const unsigned excluded = __ballot_sync(kAllLanes, at != kEmpty);
+      if (at != kEmpty) {
+        work.excluded[excluded_clusters + rank_in(excluded)] = last_slot;
+        work.table_places[excluded_clusters + rank_in(excluded)] = at;
+      } else if (is_near) {
+        work.plain[plain_clusters + rank_in(plain)] = last_slot;
       }
-      __syncwarp();
+      plain_clusters += __popc(plain);
+      excluded_clusters += __popc(excluded);
+      if (plain_clusters > kQueueSize - kWarp) empty_queue<false>(work.plain, plain_clusters);
     }
   }
 
-  DEVICE void list_columns(int clusters) {
+  DEVICE ListLength list_columns(int clusters) {
     const float3 offset = difference(own_fractions(), home.centre);
     const float3 widths = job.control->box.widths_nm;
     const Span along_a = span_within_reach(0, home.centre.x, offset.x, widths.x);
@@ -248,8 +293,17 @@ struct Searcher {
         const int b = wrapped(along_b.first + item % along_b.count, job.list.cells[1]);
         range = cluster_range_of(a * job.list.cells[1] + b, heights, index, clusters);
       }
-      list_ranges(range, clusters);
+      queue_ranges(range, clusters);
     }
+    empty_queue<false>(work.plain, plain_clusters);
+    const int plain_length = length;
+    empty_queue<true>(work.excluded, excluded_clusters);
+    uint32_t* entries = job.list.entries + int64_t(index) * job.list.capacity;
+    for (int first = 0; first < shell_length; first += kWarp) {
+      const int i = first + lane_index();
+      if (i < shell_length && length + i < job.list.capacity) entries[length + i] = work.shell[i];
+    }
+    return {plain_length, length, length + shell_length};
   }
 };
 
@@ -261,12 +315,12 @@ DEVICE void run(Trace trace) {
   const int clusters = job.control->clusters;
   for (int home = uniform(warp_index()); home < clusters; home += warp_count()) {
     gather_exclusions(trace, work, home, clusters);
-    Searcher<kTriesImages> searcher(work, home);
-    searcher.list_columns(clusters);
+    const ListLength length = Searcher<kTriesImages>(work, home).list_columns(clusters);
     if (lane_index() == 0) {
-      job.list.lengths[home] = min(searcher.length, job.list.capacity);
-      if (searcher.length > job.list.capacity) {
-        atomicMax(&job.batch->longest_list, searcher.length);
+      const bool fits = length.all <= job.list.capacity;
+      job.list.lengths[home] = fits ? length : ListLength{};
+      if (!fits) {
+        atomicMax(&job.batch->longest_list, length.all);
         halt(trace, kHaltListFull);
       }
     }
@@ -276,8 +330,8 @@ DEVICE void run(Trace trace) {
 
 }  // namespace search
 
-// The search waits on memory, so a sixth block gains more than its few spilled registers cost.
-KERNEL_WITH_RESIDENTS(kPairThreads, 6) pair_search(Trace trace) {
+// The search waits on memory, and these are the most blocks that spill no registers.
+KERNEL_WITH_RESIDENTS(kPairThreads, HOPPER_RESIDENTS(8)) pair_search(Trace trace) {
   search::run<false>(trace);
 }
 // For a skewed box under two list cutoffs wide.

@@ -59,6 +59,12 @@ KERNEL(kAtomThreads) sort_scatter(Trace trace) {
     const uint64_t height = fractions_of(job.atoms.positions[atom]).z;
     job.list.keys[job.list.cell_starts[place.x] + place.y] = height << 32 | atom;
   }
+  // The kernels of every step then need not wait to learn how many slots are in use.
+  const int used = job.control->clusters * kClusterAtoms;
+  for (int slot = used + thread_index(); slot < job.slots.count; slot += thread_count()) {
+    job.slots.particles[slot] = {};
+    job.list.lengths[slot / kClusterAtoms] = {};
+  }
 }
 
 DEVICE uint32_t cluster_midpoint(uint32_t fraction, bool is_atom) {
@@ -87,6 +93,10 @@ DEVICE void fill_cluster(int slot, int end, const Frame& frame) {
   const float3 half = {warp_max<kClusterAtoms>(offset.x), warp_max<kClusterAtoms>(offset.y),
                        warp_max<kClusterAtoms>(offset.z)};
   const float radius = sqrtf(warp_max<kClusterAtoms>(dot(offset, offset)));
+  // Along some edge, a partner may be over half the box from the centre.
+  const float3 in_boxes = is_atom ? float(1 / kFixedPerBox) * magnitudes(difference(xyz(particle), centre)) : float3{};
+  const float room_nm = least((float3{0.5f, 0.5f, 0.5f} - in_boxes) * job.control->box.widths_nm);
+  const bool is_wide = warp_min<kClusterAtoms>(room_nm) <= job.list.cutoff_nm;
   if (first >= end) return;
 
   job.slots.particles[final_slot] = particle;
@@ -94,7 +104,6 @@ DEVICE void fill_cluster(int slot, int end, const Frame& frame) {
   job.slots.atom_of[final_slot] = atom;
   if (is_atom) job.atoms.slot_of[atom] = final_slot;
   if (place == 0) {
-    const bool is_wide = 2 * (radius + job.list.cutoff_nm) >= least(job.control->box.widths_nm);
     const uint8_t atoms = min(end - first, int(kClusterAtoms));
     const uint8_t lj_atoms = __popc(with_lj);
     job.list.clusters[first / kClusterAtoms] = {centre, atoms, lj_atoms, is_wide, half, radius};

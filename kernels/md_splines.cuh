@@ -11,6 +11,28 @@ struct Spline {
 
   // Weight i belongs to the i-th point after the charge's own; t is the charge's place in its cell.
   DEVICE Spline(float t) {
+    if constexpr (kOrder == 4) {
+      cubic(t);
+    } else {
+      by_recursion(t);
+    }
+  }
+
+  DEVICE void cubic(float t) {
+    const float s = 1 - t;
+    const float t2 = t * t;
+    const float s2 = s * s;
+    weights[0] = 1.0f / 6 * s * s2;
+    weights[1] = (0.5f * t - 1) * t2 + 2.0f / 3;
+    weights[2] = (0.5f * s - 1) * s2 + 2.0f / 3;
+    weights[3] = 1.0f / 6 * t * t2;
+    slopes[0] = -0.5f * s2;
+    slopes[1] = (1.5f * t - 2) * t;
+    slopes[2] = (2 - 1.5f * s) * s;
+    slopes[3] = 0.5f * t2;
+  }
+
+  DEVICE void by_recursion(float t) {
 #pragma unroll
     for (int n = 2; n <= kOrder; n++) {
 #pragma unroll
@@ -48,9 +70,7 @@ struct Place {
 };
 
 // For a point less than one mesh beyond the end.
-DEVICE int wrapped(int axis, int point) {
-  return point >= job.mesh.points[axis] ? point - job.mesh.points[axis] : point;
-}
+DEVICE int wrapped(int axis, int point) { return min(uint32_t(point), uint32_t(point - job.mesh.points[axis])); }
 DEVICE int row_at(int x, int y) { return (x * job.mesh.points[1] + y) * job.mesh.points[2]; }
 
 }  // namespace mesh

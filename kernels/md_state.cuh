@@ -33,7 +33,7 @@ struct Frame {
   // The nearest image of a − b, in nm, if that is under half the least width.
   DEVICE float3 separation(uint3 a, uint3 b) const {
     const float3 f = difference(a, b);
-    return {f.x * ax + f.y * bx + f.z * cx, f.y * by + f.z * cy, f.z * cz};
+    return {f.x * ax + f.y * bx + f.z * cx, f.y * by + f.z * cy, __fmul_rn(f.z, cz)};
   }
 
   // Each bit of the image takes one wrapped fraction a box further, to the other side.

@@ -1,9 +1,12 @@
 // The surface-area term (md.SurfaceAtom). A warp takes one sphere and lists those that overlap it. Each lane then takes
 // one of those past all the others, and so finds the whole of that one's share of the force.
 #include "md_forces.cuh"
+#include "md_nearby.cuh"
 #include "md_potentials.cuh"
 
 namespace surface {
+
+DEVICE int sphere_count() { return job.point_groups[kPointsSpheres].points; }
 
 struct Buried {
   float area;
@@ -32,7 +35,7 @@ struct Centre {
   int count = 0;
 
   DEVICE Neighbour look_at(int other) const {
-    if (other == index || other >= job.surface.count) return {{}, 0, 0, -1};
+    if (other == index || other >= sphere_count()) return {{}, 0, 0, -1};
     const SurfaceSphere& sphere = job.surface.spheres[other];
     const float3 d = Frame().separation(xyz(job.slots.particles[sphere.atom]), xyz(job.slots.particles[own.atom]));
     const float reach = own.radius_nm + sphere.radius_nm;
@@ -43,18 +46,19 @@ struct Centre {
 
   DEVICE void find_neighbours() {
     __syncwarp();  // the last sphere's list has been read
-    for (int other = lane_index(); other < whole_warps(job.surface.count); other += kWarp) {
+    const float reach_nm = own.radius_nm + job.surface.largest_radius_nm;
+    for_each_near(job.point_groups[kPointsSpheres], reach_nm, xyz(job.slots.particles[own.atom]), [&](int other) {
       const Neighbour found = look_at(other);
       const unsigned ballot = __ballot_sync(kAllLanes, found.atom >= 0);
       const int place = count + rank_in(ballot);
       if (found.atom >= 0 && place < kSurfaceNeighbours) list[place] = found;
       count += __popc(ballot);
-    }
+    });
     __syncwarp();
   }
 
   // In a collapsed structure that overfills the list, every sphere is a candidate.
-  DEVICE int candidates() const { return count <= kSurfaceNeighbours ? count : job.surface.count; }
+  DEVICE int candidates() const { return count <= kSurfaceNeighbours ? count : sphere_count(); }
   DEVICE Neighbour candidate(int i) const { return count <= kSurfaceNeighbours ? list[i] : look_at(i); }
 
   // Adds the forces, and returns this lane's share of the area.
@@ -97,7 +101,7 @@ struct Centre {
 KERNEL(kPairThreads) surface_area(Trace trace, int measures) {
   record_launch(trace);
   __shared__ surface::Neighbour lists[kPairThreads / kWarp][kSurfaceNeighbours];
-  for (int index = warp_index(); index < job.surface.count; index += warp_count()) {
+  for (int index = warp_index(); index < surface::sphere_count(); index += warp_count()) {
     surface::Centre centre = {index, job.surface.spheres[index], lists[threadIdx.x / kWarp]};
     centre.find_neighbours();
     const float area = centre.run();
@@ -109,16 +113,18 @@ KERNEL(kPairThreads) surface_area(Trace trace, int measures) {
 KERNEL(kPairThreads) surface_shielding(Trace trace, int measures) {
   record_launch(trace);
   const Frame frame;
-  for (int index = warp_index(); index < job.surface.shield_count; index += warp_count()) {
+  const PointGroups& groups = job.point_groups[kPointsShields];
+  for (int index = warp_index(); index < groups.points; index += warp_count()) {
     const Shield own = job.surface.shields[index];
     const uint3 centre = xyz(job.slots.particles[own.atom]);
     float area = 0;
     float3 slope = {};
-    for (int j = lane_index(); j < job.surface.shield_count; j += kWarp) {
+    for_each_near(groups, own.radius_nm + job.surface.largest_radius_nm, centre, [&](int j) {
+      if (j >= groups.points) return;
       const Shield other = job.surface.shields[j];
       const float3 d = frame.separation(centre, xyz(job.slots.particles[other.atom]));
       const float reach = own.radius_nm + other.radius_nm;
-      if (j == index || dot(d, d) >= reach * reach) continue;
+      if (j == index || dot(d, d) >= reach * reach) return;
       const float r = sqrtf(fmaxf(dot(d, d), kClosestSquared));
       const float width = own.width_nm + other.width_nm;
       const float inverse = width * reciprocal(width + reach - r);
@@ -128,7 +134,7 @@ KERNEL(kPairThreads) surface_shielding(Trace trace, int measures) {
       const float strength = own.strength_nm * other.strength_nm;
       area -= strength * (3 - 5 * inverse4 + 2 * inverse10) * (1.0f / 6);
       slope += strength * (20.0f / 3) * (inverse4 - inverse10) * inverse * reciprocal(width * r) * d;
-    }
+    });
     slope = warp_sum3(slope);
     if (lane_index() == 0) add_force(own.atom, -job.surface.tension * slope);
     if (measures) add_to_sum(kSumBorn, job.surface.tension * area);

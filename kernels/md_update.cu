@@ -24,13 +24,15 @@ template <bool kLangevin, bool kMeasured>
 DEVICE void advance(Trace trace, int work, const Unit& unit, bool is_unit) {
   const float dt = job.motion.time_step_ps;
   const bool has_wide_forces = job.batch->has_wide_forces;
-  const bool is_present = is_unit && unit.atoms[place_in_unit()] >= 0;
-  const int atom = unit.atoms[is_present ? place_in_unit() : 0];
+  const bool is_halted = halted_before_update(trace);
+  const bool has_atom = unit.atoms[place_in_unit()] >= 0;
+  const bool is_present = is_unit && has_atom;
+  const int atom = unit.atoms[has_atom ? place_in_unit() : 0];
   const int slot = job.atoms.slot_of[atom];
   const AtomTraits traits = job.atoms.traits[atom];
   const double3 position = job.atoms.positions[atom];
   const float4 stored = job.atoms.velocities[atom];
-  const float3 force = read_force(slot, has_wide_forces);
+  const float3 force = is_present ? take_force(slot, has_wide_forces) : float3{};
   const float inverse_mass = stored.w;
 
   const double3 origin = {from_lane(position.x, 0), from_lane(position.y, 0), from_lane(position.z, 0)};
@@ -40,6 +42,8 @@ DEVICE void advance(Trace trace, int work, const Unit& unit, bool is_unit) {
   const float length_squared = place_in_unit() > 0 ? unit.lengths_squared[place_in_unit() - 1] : 0;
   const Constraints constraints(is_triangle, length_squared, inverse_mass, offset);
 
+  // Asked this late, it holds up no load. The forces of a halted step are dropped anyway.
+  if (uniform(is_halted)) return;
   const float3 kicked = limited(start + dt * inverse_mass * force);
   float3 velocity = kicked;
   if (kLangevin)
@@ -57,7 +61,6 @@ DEVICE void advance(Trace trace, int work, const Unit& unit, bool is_unit) {
     job.slots.particles[slot] = particle_at(moved, traits.charge);
     job.atoms.positions[atom] = moved;
     job.atoms.velocities[atom] = {velocity.x, velocity.y, velocity.z, inverse_mass};
-    clear_force(slot, has_wide_forces);
     count_if_limited(kicked);
   }
   if (kMeasured) {
@@ -73,20 +76,20 @@ template <bool kLangevin, bool kMeasured>
 DEVICE void run(Trace trace, int work) {
   record_launch(trace);
   const int count = job.motion.unit_count;
-  const int items = whole_warps(count * kUnitLanes);
-  for (int item = thread_index(); item < items && !halted_before_update(trace); item += thread_count()) {
-    const int index = item / kUnitLanes;
+  for (int first = uniform(thread_index()); first < count * kUnitLanes; first += thread_count()) {
+    const int index = (first + lane_index()) / kUnitLanes;
     advance<kLangevin, kMeasured>(trace, work, job.motion.units[min(index, count - 1)], index < count);
   }
 }
 
 }  // namespace units
 
-// With room for more registers the compiler starts all the loads at once: 1 µs a step on DHFR, on an H100.
-#define UPDATE_KERNEL KERNEL_WITH_RESIDENTS(kUpdateThreads, 4)
-UPDATE_KERNEL update(Trace trace, int work) { units::run<false, false>(trace, work); }
+// A large system's update waits on memory, so these are the most blocks that spill no registers.
+KERNEL_WITH_RESIDENTS(kUpdateThreads, HOPPER_RESIDENTS(6)) update(Trace trace, int work) {
+  units::run<false, false>(trace, work);
+}
 KERNEL(kUpdateThreads) update_energy(Trace trace, int work) { units::run<false, true>(trace, work); }
-UPDATE_KERNEL update_langevin(Trace trace, int work) { units::run<true, false>(trace, work); }
+KERNEL_WITH_RESIDENTS(kUpdateThreads, HOPPER_RESIDENTS(5)) update_langevin(Trace trace, int work) { units::run<true, false>(trace, work); }
 KERNEL(kUpdateThreads) update_langevin_energy(Trace trace, int work) { units::run<true, true>(trace, work); }
 
 template <bool kInertia>

@@ -14,6 +14,12 @@ constexpr int kResidentThreads = 1536;
 #define KERNEL_WITH_RESIDENTS(threads, blocks)  \
   extern "C" __global__ void __launch_bounds__( \
       threads, (blocks) * (threads) > kResidentThreads ? kResidentThreads / (threads) : (blocks))
+// Before Hopper the compiler keeps less in the warp's uniform registers, and only four blocks leave it enough others.
+#if __CUDA_ARCH__ < 900
+#define HOPPER_RESIDENTS(blocks) ((blocks) < 4 ? (blocks) : 4)
+#else
+#define HOPPER_RESIDENTS(blocks) (blocks)
+#endif
 #define DEVICE __device__ __forceinline__
 
 #ifdef __CUDACC__
@@ -23,6 +29,12 @@ DEVICE int64_t clock_ns() {
   asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(ns));
   return ns;
 }
+
+// For a value that nothing will read soon, so that it pushes no other out of the cache.
+DEVICE void store_streaming(float2* to, float2 value) { __stcs(to, value); }
+
+// Starts to bring a line from device memory into the L2 cache.
+DEVICE void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }
 
 // One instruction, good to one unit in the last place.
 DEVICE float reciprocal(float x) {
@@ -36,6 +48,20 @@ template <typename T>
 DEVICE T* opaque(T* pointer) {
   asm("" : "+l"(pointer));
   return pointer;
+}
+
+DEVICE uint32_t opaque(uint32_t value) {
+  asm("" : "+r"(value));
+  return value;
+}
+
+// Adds scale·d to one sum and takes it from another, if asked. Left to itself, the compiler would spend an instruction
+// on choosing between the scale and zero.
+DEVICE void exchange_if(bool is_asked, float scale, float d, float& gainer, float& loser) {
+  asm("{ .reg .pred p; .reg .f32 minus; setp.ne.s32 p, %2, 0; neg.ftz.f32 minus, %3;"
+      "  @p fma.rn.ftz.f32 %0, %3, %4, %0; @p fma.rn.ftz.f32 %1, minus, %4, %1; }"
+      : "+f"(gainer), "+f"(loser)
+      : "r"(int(is_asked)), "f"(scale), "f"(d));
 }
 
 // A counter that passes data between blocks: whoever sees the addition also sees the stores before it.
@@ -76,6 +102,10 @@ DEVICE void atomic_add4(float* to, float4 value) {
 // CUDA's 64-bit atomics take unsigned long long, which is not uint64_t on Linux.
 DEVICE void atomic_add64(void* to, int64_t value) {
   atomicAdd(static_cast<unsigned long long*>(to), static_cast<unsigned long long>(value));
+}
+
+DEVICE int64_t atomic_exchange64(void* to, int64_t value) {
+  return atomicExch(static_cast<unsigned long long*>(to), static_cast<unsigned long long>(value));
 }
 
 DEVICE void atomic_min64(uint64_t* to, uint64_t value) {

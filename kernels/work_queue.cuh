@@ -12,9 +12,14 @@ class WorkQueue {
   uint32_t* const counts;  // of the draws and of the finished items; both are zero between launches
   const uint32_t items;
 
-  // Every block makes one draw past the end, and the last of those is the last use of the counters.
-  DEVICE uint32_t draw() const { return atomicInc(&counts[0], items + gridDim.x - 1); }
+ public:
+  DEVICE WorkQueue(uint32_t* counts, int items) : counts(counts), items(items) {}
 
+  // Only the first thread draws. Every block makes one draw past the end, after its last wait, and the last of those
+  // is the last use of the counters.
+  DEVICE uint32_t draw() const { return threadIdx.x == 0 ? atomicInc(&counts[0], items + gridDim.x - 1) : 0; }
+
+  // Gives all threads the drawn item. A barrier must come between two calls.
   DEVICE int share(uint32_t drawn) const {
     __shared__ uint32_t item;
     if (threadIdx.x == 0) {
@@ -25,20 +30,11 @@ class WorkQueue {
     return item;
   }
 
- public:
-  DEVICE WorkQueue(uint32_t* counts, int items) : counts(counts), items(items) {}
-
-  DEVICE int first() const { return share(threadIdx.x == 0 ? draw() : 0); }
-
-  // Draws another item. The one just finished counts as done only if a later stage awaits it.
-  DEVICE int next(bool is_awaited) const {
-    __syncthreads();
-    uint32_t drawn = 0;
-    if (threadIdx.x == 0) {
-      drawn = draw();
-      if (is_awaited) add_after_stores(&counts[1], 1);
-    }
-    return share(drawn);
+  // Counts an item that has ended with a barrier as done, and draws another.
+  DEVICE uint32_t finish() const {
+    const uint32_t drawn = draw();
+    if (threadIdx.x == 0) add_after_stores(&counts[1], 1);
+    return drawn;
   }
 
   DEVICE void await(int finished) const {

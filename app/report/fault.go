@@ -55,7 +55,7 @@ func unknownFaultClue(fault *gpu.Fault) Clue {
 	case strings.Contains(text, "libcufft"):
 		clue.For = Proof(DriverMismatch)
 		clue.Next = "Install CUDA 12's cuFFT, and put it on LD_LIBRARY_PATH."
-	case fault.Call == "cufftPlan3d":
+	case strings.HasPrefix(fault.Call, "cufftPlan"):
 		clue.For = Strong(DriverMismatch).Fair(WrongArchitecture)
 		clue.Next = "Put the cuFFT of a toolkit that knows this card, and is no newer than the driver, first on " +
 			"LD_LIBRARY_PATH."

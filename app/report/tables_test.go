@@ -48,7 +48,7 @@ func TestAFaultOnTheCardIsNotOursIfOurKernelsRanOn(t *testing.T) {
 }
 
 func TestAPlanThatCuFFTCannotMakeIsBlamedOnIt(t *testing.T) {
-	explained := report.Explain(report.Failure{Fault: &gpu.Fault{Call: "cufftPlan3d", Detail: "cuFFT error 5"}})
+	explained := report.Explain(report.Failure{Fault: &gpu.Fault{Call: "cufftPlanMany", Detail: "cuFFT error 5"}})
 	if explained.Causes[0].Cause != report.DriverMismatch {
 		t.Error(explained.Text())
 	}

@@ -13,10 +13,10 @@ package cuda
 
 enum { REAL_TO_COMPLEX = 0x2a, COMPLEX_TO_REAL = 0x2c };
 
-static int fft_plan(void *library, int *plan, int x, int y, int z, int kind, size_t *work_bytes) {
-	int (*make)(int *, int, int, int, int) = dlsym(library, "cufftPlan3d");
+static int fft_plan(void *library, int *plan, int rank, int *points, int batch, int kind, size_t *work_bytes) {
+	int (*make)(int *, int, int *, int *, int, int, int *, int, int, int, int) = dlsym(library, "cufftPlanMany");
 	int (*size)(int, size_t *) = dlsym(library, "cufftGetSize");
-	int result = make(plan, x, y, z, kind);
+	int result = make(plan, rank, points, NULL, 1, 0, NULL, 1, 0, kind, batch);
 	return result ? result : size(*plan, work_bytes);
 }
 
@@ -65,17 +65,17 @@ func (d *driver) loadFFTLibrary() (unsafe.Pointer, error) {
 	return nil, &gpu.Fault{Call: "dlopen", Detail: gpu.FFTMissing}
 }
 
-func (d *driver) PlanFFT(points [3]int) (device.FFT, error) {
+func (d *driver) PlanFFT(shape device.FFTShape) (device.FFT, error) {
 	library, err := d.loadFFTLibrary()
 	if err != nil {
 		return nil, err
 	}
 	f := &fft{driver: d, library: library}
-	f.forward, err = f.plan(points, C.REAL_TO_COMPLEX)
+	f.forward, err = f.plan(shape, C.REAL_TO_COMPLEX)
 	if err != nil {
 		return nil, err
 	}
-	f.inverse, err = f.plan(points, C.COMPLEX_TO_REAL)
+	f.inverse, err = f.plan(shape, C.COMPLEX_TO_REAL)
 	if err != nil {
 		return nil, err
 	}
@@ -83,12 +83,17 @@ func (d *driver) PlanFFT(points [3]int) (device.FFT, error) {
 	return f, nil
 }
 
-func (f *fft) plan(points [3]int, kind C.int) (C.int, error) {
+func (f *fft) plan(shape device.FFTShape, kind C.int) (C.int, error) {
 	var plan C.int
 	var workBytes C.size_t
-	result := C.fft_plan(f.library, &plan, C.int(points[0]), C.int(points[1]), C.int(points[2]), kind, &workBytes)
+	points := []C.int{C.int(shape.Points[0]), C.int(shape.Points[1]), C.int(shape.Points[2])}
+	batch := C.int(1)
+	if shape.ByPlane {
+		batch, points = points[0], points[1:]
+	}
+	result := C.fft_plan(f.library, &plan, C.int(len(points)), &points[0], batch, kind, &workBytes)
 	f.workBytes += int64(workBytes)
-	return plan, checkFFT("cufftPlan3d", result)
+	return plan, checkFFT("cufftPlanMany", result)
 }
 
 func (f *fft) WorkBytes() int64 { return f.workBytes }

@@ -59,8 +59,7 @@ type Memory interface {
 	Write(to Address, data []byte) error
 	Zero(to Address, bytes int64) error
 	Read(data []byte, from Address) error
-	// PlanFFT prepares real transforms of a mesh whose last axis is contiguous.
-	PlanFFT(points [3]int) (FFT, error)
+	PlanFFT(FFTShape) (FFT, error)
 
 	// Wait blocks until Main is idle.
 	Wait() error
@@ -74,6 +73,12 @@ type Kernel interface {
 	Resources(threads int) (registers, sharedBytes, residentBlocks int, err error)
 	// Launch has a row of blocks for each member.
 	Launch(stream Stream, blocks, members, threads int, arguments []uint64) error
+}
+
+// FFTShape is a real mesh whose last axis is contiguous.
+type FFTShape struct {
+	Points  [3]int
+	ByPlane bool // the first axis is not transformed
 }
 
 // FFT is a pair of unnormalised transforms between a real mesh and its half spectrum.

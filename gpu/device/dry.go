@@ -38,7 +38,7 @@ func (*dryDriver) MapHost([]byte) (Address, error)       { return 0, nil }
 func (*dryDriver) Write(Address, []byte) error           { return nil }
 func (*dryDriver) Zero(Address, int64) error             { return nil }
 func (*dryDriver) Read([]byte, Address) error            { return nil }
-func (*dryDriver) PlanFFT(points [3]int) (FFT, error)    { return dryFFT(points), nil }
+func (*dryDriver) PlanFFT(shape FFTShape) (FFT, error)   { return dryFFT(shape.Points), nil }
 func (*dryDriver) Order(Stream, Stream) error            { return nil }
 func (*dryDriver) Capture(func()) (Graph, error)         { panic("a serial Device captures nothing") }
 func (*dryDriver) Wait() error                           { return nil }

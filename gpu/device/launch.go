@@ -79,11 +79,11 @@ func (d *Device) Call(stream Stream, name string, call func(Stream) error) {
 }
 
 // PlanFFT prepares the transforms of a mesh, for Call.
-func (d *Device) PlanFFT(points [3]int) FFT {
+func (d *Device) PlanFFT(shape FFTShape) FFT {
 	if d.err != nil {
 		return nil
 	}
-	fft, err := d.memory.PlanFFT(points)
+	fft, err := d.memory.PlanFFT(shape)
 	if err != nil {
 		d.fail(err)
 		return nil

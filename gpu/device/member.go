@@ -148,9 +148,9 @@ func (m *member) Allocate(bytes int64) (address Address, err error) {
 	return address, err
 }
 
-func (m *member) PlanFFT(points [3]int) (fft FFT, err error) {
+func (m *member) PlanFFT(shape FFTShape) (fft FFT, err error) {
 	err = m.onCard(func(card *Device) error {
-		fft, err = card.driver.PlanFFT(points)
+		fft, err = card.driver.PlanFFT(shape)
 		return err
 	})
 	return fft, err

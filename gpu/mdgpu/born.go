@@ -15,8 +15,10 @@ func (e *Engine) setUpBorn() {
 	}
 	spheres := mdmath.NewBornSpheres(e.job)
 	rows := 0
+	largestNM := 0.0
 	for i := range spheres {
 		rows = max(rows, spheres[i].Neck+1)
+		largestNM = max(largestNM, spheres[i].ScaledNM)
 	}
 	necks := make([]float2, rows*rows)
 	for i := range necks {
@@ -25,6 +27,7 @@ func (e *Engine) setUpBorn() {
 	}
 	leastInverse, standInNM := mdmath.RadiusBound(settings)
 	e.setup.born = bornSetup{
+		screeningReachNM:     float32(min(settings.MaxRadiusNM+largestNM, math.MaxFloat32)),
 		isRescaled:           flag(settings.Rescale),
 		neckScale:            float32(settings.NeckScale),
 		neckReachNM:          mdmath.NeckReachNM,

@@ -18,7 +18,9 @@ type Engine struct {
 	job    *md.Job
 	device *device.Device
 	setup  setup
-	cuFFT  device.FFT // nil where the fused kernels serve
+
+	transforms transforms
+	cuFFT      device.FFT // for the rest of them
 
 	constraintGroups *mdmath.ConstraintGroups
 	longRange        mdmath.LongRangeCorrections
@@ -69,6 +71,7 @@ func New(d *device.Device, job *md.Job) (*Engine, error) {
 	e.setUpList()
 	e.setUpMesh()
 	e.setUpLJMesh()
+	e.setUpAtomGroups()
 	e.setUpBorn()
 	e.setUpSurface()
 	e.setUpSlab()

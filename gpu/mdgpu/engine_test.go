@@ -121,22 +121,59 @@ func checkFullList(t *testing.T, job *md.Job) {
 	requireSameState(t, cramped, roomy)
 }
 
-func TestEveryRadixOfTheFusedFFTMatchesTheReference(t *testing.T) {
-	for _, points := range [][3]int{
-		{8, 14, 12}, {27, 16, 50}, {35, 54, 14}, {96, 15, 42}, {12, 10, 128}, {13, 14, 22}, {12, 16, 15},
+func TestBothHalvesOfAListsLifeHaveEveryPair(t *testing.T) {
+	e := start(t, smallJob(), device.Options{})
+	for _, step := range []int64{e.youngSteps() - 1, e.Stride() - 1} {
+		if miss := missOfOrdinaryStep(t, e, step); !(miss < 1e-5) {
+			t.Errorf("at step %d the forces are off by %.1e", step, miss)
+		}
+	}
+	var young, all int32
+	for _, length := range e.setup.list.lengths.Read(e.device, e.slotCount/clusterAtoms) {
+		young += length.young
+		all += length.all
+	}
+	if young >= all {
+		t.Errorf("a young list has %d entries, and an old one %d", young, all)
+	}
+}
+
+func TestSwitchesHaveTheirForcesInOrdinarySteps(t *testing.T) {
+	for kernel, modifier := range map[string]md.LJModifier{
+		"pairs_ewald_force_switch":     md.LJForceSwitch,
+		"pairs_ewald_potential_switch": md.LJPotentialSwitch,
+	} {
+		job := smallJob()
+		job.Forces.LJModifier = modifier
+		if modifier == md.LJPotentialSwitch {
+			job.Forces.LJCutoffNM -= 0.1
+		}
+		job.Forces.SwitchNM = job.Forces.LJCutoffNM - 0.2
+		e := start(t, job, device.Options{})
+		if miss := missOfOrdinaryStep(t, e, 1); e.pairKernel(0) != kernel || !(miss < 1e-5) {
+			t.Errorf("%s is off by %.1e; want %s", e.pairKernel(0), miss, kernel)
+		}
+	}
+}
+
+func TestEveryRadixAndKindOfTransformMatchesTheReference(t *testing.T) {
+	for points, own := range map[[3]int]transforms{
+		{8, 14, 12}: ownAll, {27, 16, 50}: ownAll, {35, 54, 14}: ownAll, {96, 15, 42}: ownAll, {12, 10, 128}: ownAll,
+		{100, 12, 18}: ownAll, {125, 9, 20}: ownAll,
+		{12, 16, 15}: ownLines, {14, 15, 15}: ownLines, {360, 13, 12}: ownLines, {750, 8, 10}: ownLines,
+		{13, 14, 22}: ownNone,
 	} {
 		job := smallJob()
 		job.Forces.Mesh.Points = points
 		e := start(t, job, device.Options{})
-		wantsCuFFT := points[0] == 13 || points[2] == 15
-		if wantsCuFFT != (e.cuFFT != nil) {
+		if e.transforms != own {
 			t.Errorf("mesh %v took the wrong transform", points)
 		}
 		exact := must(reference.New(job))(t)
 		got := must(e.Evaluate())(t)
 		want := must(exact.Evaluate())(t)
 		miss := math.Abs(got.Energies[md.TermCoulomb]/want.Energies[md.TermCoulomb] - 1)
-		forceMiss := relativeRMS(got.Forces, want.Forces)
+		forceMiss := max(relativeRMS(got.Forces, want.Forces), missOfOrdinaryStep(t, e, 1))
 		if !(miss < 1e-4 && forceMiss < 1e-5) {
 			t.Errorf("on mesh %v the energy is off by %.1e and the forces by %.1e", points, miss, forceMiss)
 		}
@@ -162,18 +199,21 @@ func TestEwaldFitHoldsForEveryUsualTolerance(t *testing.T) {
 	for _, reach := range []float64{1, 2.2, 2.75, 3.12, 3.46, 4.05, 4.6} { // erfc from 0.16 to 1e-10
 		const cutoffNM = 0.9
 		beta := reach / cutoffNM
-		numerator, denominator, err := fitEwald(beta, cutoffNM)
+		fit, err := fitEwald(beta, cutoffNM)
 		if err != nil {
 			t.Fatal(err)
 		}
 		for r := 0.01; r < cutoffNM; r += 0.003 {
-			p, q := float64(numerator[ewaldDegree]), 1.0
-			for power := ewaldDegree - 1; power >= 0; power-- {
-				p = p*r*r + float64(numerator[power])
-				q = q*r*r + float64(denominator[power])
+			p, q := 1.0, 0.0
+			for _, coefficient := range slices.Backward(fit.numerator[:]) {
+				p = p*r*r + float64(coefficient)
 			}
+			for _, coefficient := range slices.Backward(fit.denominator[:]) {
+				q = q*r*r + float64(coefficient)
+			}
+			share := float64(fit.constant) + p/q
 			// In units of β², the force between unit charges about one water apart.
-			miss := math.Abs(p/q/(beta*beta*beta)-meshShare(beta*r)) * beta * r
+			miss := math.Abs(share/(beta*beta*beta)-meshShare(beta*r)) * beta * r
 			if !(miss < 2e-5) {
 				t.Fatalf("with β·rc = %v the force is off by %.1e at %.3f nm", reach, miss, r)
 			}

@@ -12,14 +12,12 @@ func meshShare(x float64) float64 {
 	return (math.Erf(x)/x - 2/math.SqrtPi*math.Exp(-x*x)) / (x * x)
 }
 
-// fitEwald fits the mesh's share inside the cutoff by a ratio of polynomials in r², the denominator's leading
-// coefficient being 1. Fitting to the job's own range needs a lower degree than one fit for all would.
+// fitEwald fits the mesh's share inside the cutoff by a ratio of polynomials in r². Fitting to the job's own range
+// needs a lower degree than one fit for all would.
 //
 // It minimises the error of the force by Sanathanan and Koerner's iteration: each round solves the linear
 // problem P − f·Q = 0, weighted by the last round's 1/Q.
-func fitEwald(betaPerNM, cutoffNM float64) (
-	numerator [ewaldDegree + 1]float32, denominator [ewaldDegree]float32, err error,
-) {
+func fitEwald(betaPerNM, cutoffNM float64) (ewaldFit, error) {
 	const samples, rounds = 200, 8
 	// A shorter range is fitted so well that the problem has no single answer.
 	reach := max(betaPerNM*cutoffNM, 2.5)
@@ -45,19 +43,33 @@ func fitEwald(betaPerNM, cutoffNM float64) (
 			}
 		}
 		if err := fit.SolveVec(terms, wanted); err != nil {
-			return numerator, denominator, fmt.Errorf("fitting the Ewald term: %w", err)
+			return ewaldFit{}, fmt.Errorf("fitting the Ewald term: %w", err)
 		}
 	}
 
-	perNM2 := betaPerNM * betaPerNM / (reach * reach)
-	leading := fit.AtVec(2 * ewaldDegree)
-	scale := func(power int) float64 { return math.Pow(perNM2, float64(power-ewaldDegree)) / leading }
-	for power := range numerator {
-		numerator[power] = float32(betaPerNM * betaPerNM * betaPerNM * fit.AtVec(power) * scale(power))
+	var p, q [ewaldDegree + 1]float64
+	for power := range p {
+		scale := math.Pow(betaPerNM/reach, float64(2*power))
+		p[power] = betaPerNM * betaPerNM * betaPerNM * fit.AtVec(power) * scale
+		q[power] = 1
+		if power > 0 {
+			q[power] = fit.AtVec(ewaldDegree+power) * scale
+		}
 	}
-	denominator[0] = float32(scale(0))
-	for power := 1; power < ewaldDegree; power++ {
-		denominator[power] = float32(fit.AtVec(ewaldDegree+power) * scale(power))
+	return properFraction(p, q), nil
+}
+
+// properFraction divides p by q, which saves the kernels an instruction a pair.
+func properFraction(p, q [ewaldDegree + 1]float64) ewaldFit {
+	quotient := p[ewaldDegree] / q[ewaldDegree]
+	remainder := func(power int) float64 { return p[power] - quotient*q[power] }
+	leading := remainder(ewaldDegree - 1)
+	fit := ewaldFit{constant: float32(quotient)}
+	for power := range fit.numerator {
+		fit.numerator[power] = float32(remainder(power) / leading)
 	}
-	return numerator, denominator, nil
+	for power := range fit.denominator {
+		fit.denominator[power] = float32(q[power] / leading)
+	}
+	return fit
 }

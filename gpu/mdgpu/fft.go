@@ -1,76 +1,166 @@
 package mdgpu
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"warpscope/gpu/device"
 )
 
-// radicesOf factors a length into the fewest passes of kernels/fft.cuh, or returns nil if it cannot.
-func radicesOf(length int) (best []int) {
-	if length >= 2 && length <= 8 {
-		return []int{length}
+// transforms says how much of a mesh's FFT is our own. It depends on the mesh alone, never on the card's limits,
+// since cuFFT rounds differently.
+type transforms int
+
+const (
+	ownNone  transforms = iota
+	ownLines            // along x
+	ownAll
+)
+
+// leastGroupLines fill a sector of memory.
+const leastGroupLines = 4
+
+func transformsOf(points [3]int) transforms {
+	x, y, half := points[0], points[1], points[2]/2
+	if radicesOf(x) == nil || (1+leastGroupLines)*x > fftSharedPoints {
+		return ownNone
 	}
-	for radix := 8; radix >= 2 && length > 8; radix-- {
-		if length%radix != 0 {
+	if points[2]%2 != 0 || radicesOf(y) == nil || radicesOf(half) == nil {
+		return ownLines
+	}
+	passes := 2*(len(radicesOf(x))+len(radicesOf(y))+len(radicesOf(half))) + stageCount
+	if passes > fftFusedPasses || x+y+half+max(y*rowPitch(half), x*fftLines) > fftFusedPoints {
+		return ownLines
+	}
+	return ownAll
+}
+
+// rowPitch is odd, so that a column crosses all banks of shared memory.
+func rowPitch(half int) int { return (half + 1) | 1 }
+
+// radicesOf factors a length into the fewest passes of kernels/fft.cuh, as even as may be and rising, or returns nil.
+func radicesOf(length int) (best []int) {
+	for _, radix := range []int{2, 3, 4, 5, 6, 7, 8, 9, 10, fftMaxRadix} {
+		if length == radix {
+			return []int{radix}
+		}
+		if length < radix || length%radix != 0 {
 			continue
 		}
-		if rest := radicesOf(length / radix); rest != nil && (best == nil || len(rest)+1 < len(best)) {
-			best = append([]int{radix}, rest...)
+		rest := radicesOf(length / radix)
+		if rest == nil {
+			return nil // some factor is too large a prime
+		}
+		radices := slices.Sorted(slices.Values(append(rest, radix)))
+		if best == nil || cmp.Or(len(radices)-len(best), slices.Max(radices)-slices.Max(best)) < 0 {
+			best = radices
 		}
 	}
 	return best
 }
 
-// complexLengths are those of the fused transforms, which take a row's points in pairs.
-func complexLengths(points [3]int) [3]int { return [3]int{points[0], points[1], points[2] / 2} }
+func divisorOf(value int) fftDivisor { return fftDivisor{int32(value), 1 / float32(value)} }
 
-// fitsFusedFFT depends on the mesh alone, never on the card's limits, since cuFFT rounds differently.
-func fitsFusedFFT(points [3]int) bool {
-	lengths := complexLengths(points)
-	planePoints := lengths[1] * ((lengths[2] + 1) | 1)
-	isUnsupported := func(length int) bool { return length > fftMaxLength || radicesOf(length) == nil }
-	return points[2]%2 == 0 && planePoints <= fftPlanePoints && !slices.ContainsFunc(lengths[:], isUnsupported)
+// sharedLines are some lines along one axis, as they lie in shared memory.
+type sharedLines struct {
+	count, length      int
+	lineStride, stride int
 }
 
-// setUpFusedFFT returns, for each axis, the index of the frequency that the transform leaves at each place.
-func setUpFusedFFT(d *device.Device, mesh *meshSetup, points [3]int) (orders [3][]int) {
-	for axis, length := range complexLengths(points) {
-		roots := make([]float2, length)
-		for k := range roots {
-			sin, cos := math.Sincos(-2 * math.Pi * float64(k) / float64(length))
-			roots[k] = float2{float32(cos), float32(sin)}
-		}
-		plan := fftAxis{length: int32(length), roots: device.Upload(d, roots)}
-		orders[axis] = make([]int, length)
+func (l sharedLines) pass(radix, itemsPerLine int) fftPass {
+	return fftPass{
+		radix:      int16(radix),
+		items:      int32(l.count * itemsPerLine),
+		lines:      divisorOf(l.count),
+		lineStride: int32(l.lineStride),
+		stride:     int32(l.stride),
+	}
+}
+
+// wayOut adds the lines' roots. It also returns the index of the frequency that the passes leave at each place.
+func (l sharedLines) wayOut(radices []int, roots *[]float2) (passes []fftPass, order []int) {
+	order = make([]int, l.length)
+	span := l.length
+	for _, radix := range radices {
+		pass := l.pass(radix, l.length/radix)
+		pass.gap = divisorOf(span / radix)
+		pass.runs = int32(l.length / span)
+		pass.firstRoot = int32(len(*roots))
+		passes = append(passes, pass)
 		// A place's digits, the first pass's being the highest, are its frequency's in reverse.
-		span := length
-		for pass, radix := range radicesOf(length) {
-			plan.passes = int32(pass + 1)
-			plan.radices[pass] = int32(radix)
-			plan.spans[pass] = int32(span)
-			for place := range length {
-				orders[axis][place] += place % span / (span / radix) * (length / span)
-			}
-			span /= radix
+		for place := range order {
+			order[place] += place % span / (span / radix) * (l.length / span)
 		}
-		mesh.fft[axis] = plan
+		span /= radix
+	}
+	for k := range l.length {
+		sin, cos := math.Sincos(-2 * math.Pi * float64(k) / float64(l.length))
+		*roots = append(*roots, float2{float32(cos), float32(sin)})
+	}
+	return passes, order
+}
+
+func wayBack(out []fftPass) (back []fftPass) {
+	for _, pass := range slices.Backward(out) {
+		pass.isBack = 1
+		back = append(back, pass)
+	}
+	return back
+}
+
+// setUpTransforms returns the order of the frequencies along each axis that is ours.
+func setUpTransforms(d *device.Device, mesh *meshSetup, points [3]int, own transforms) (orders [3][]int) {
+	var roots []float2
+	var planesOut, linesOut []fftPass
+	width := fftLines
+	for (1+width)*points[0] > fftSharedPoints {
+		width /= 2
+	}
+	alongX := sharedLines{count: width, length: points[0], lineStride: 1, stride: width}
+	// The first pass reads device memory with many loads at once, and the last leaves registers for the influence.
+	falling := radicesOf(points[0])
+	slices.Reverse(falling)
+	linesOut, orders[0] = alongX.wayOut(falling, &roots)
+	lines := slices.Concat(linesOut, []fftPass{alongX.pass(fftInfluence, points[0])}, wayBack(linesOut))
+
+	if own == ownAll {
+		half := points[2] / 2
+		alongY := sharedLines{count: half + 1, length: points[1], lineStride: 1, stride: rowPitch(half)}
+		alongZ := sharedLines{count: points[1], length: half, lineStride: rowPitch(half), stride: 1}
+		var columns, rows []fftPass
+		columns, orders[1] = alongY.wayOut(radicesOf(points[1]), &roots)
+		rows, orders[2] = alongZ.wayOut(radicesOf(half), &roots)
+		rows[0].isAlongLine = 1
+		orders[2] = append(orders[2], half)
+		planesOut = slices.Concat(rows, []fftPass{alongZ.pass(fftReal, half/2+1)}, columns)
+		mesh.realTwiddles = device.Upload(d, realTwiddles(orders[2]))
+		mesh.queueCounts = device.Allocate[uint32](d, 2)
 	}
 
-	half := points[2] / 2
-	orders[2] = append(orders[2], half)
-	realTwiddles := make([]realTwiddle, half/2+1)
-	for k := range realTwiddles {
+	var passes []fftPass
+	for stage, own := range [stageCount][]fftPass{planesOut, lines, wayBack(planesOut)} {
+		passes = append(passes, own...)
+		mesh.stageStarts[stage+1] = int32(len(passes))
+	}
+	mesh.passes = device.Upload(d, passes)
+	mesh.roots = device.Upload(d, roots)
+	mesh.rootCount = int32(len(roots))
+	mesh.groupLines = int32(width)
+	return orders
+}
+
+func realTwiddles(order []int) []realTwiddle {
+	half := len(order) - 1
+	twiddles := make([]realTwiddle, half/2+1)
+	for k := range twiddles {
 		sin, cos := math.Sincos(math.Pi * float64(k) / float64(half))
-		realTwiddles[k] = realTwiddle{
-			own:       int32(slices.Index(orders[2], k)),
-			opposite:  int32(slices.Index(orders[2], half-k)),
+		twiddles[k] = realTwiddle{
+			own:       int32(slices.Index(order, k)),
+			opposite:  int32(slices.Index(order, half-k)),
 			real:      float32(-sin),
 			imaginary: float32(-cos),
 		}
 	}
-	mesh.realTwiddles = device.Upload(d, realTwiddles)
-	mesh.queueCounts = device.Allocate[uint32](d, 2)
-	return orders
+	return twiddles
 }

@@ -83,23 +83,31 @@ func TestRealJobsMatchTheReferenceWhenTheListIsOldest(t *testing.T) {
 	for name, job := range realJobs(t) {
 		t.Run(name, func(t *testing.T) {
 			e := start(t, job, device.Options{})
-			must(e.Advance(101*e.Stride() - 1))(t)
-			e.beginBatch(0, false)
-			e.computeForces(0)
-			e.overAtoms("collect_forces")
-			got := e.setup.atoms.scratch.Read(e.device, len(job.System.Atoms))
-
-			exact := must(reference.New(job))(t)
-			if err := exact.SetState(must(e.State())(t)); err != nil {
-				t.Fatal(err)
-			}
-			miss := relativeRMS(got, must(exact.Evaluate())(t).Forces)
-			t.Logf("forces within %.1e", miss)
-			if !(miss < 1e-4) {
-				t.Error("the forces are not within 1e-4")
+			for _, step := range []int64{100*e.Stride() + e.youngSteps() - 1, 101*e.Stride() - 1} {
+				miss := missOfOrdinaryStep(t, e, step)
+				t.Logf("at step %d, forces within %.1e", step, miss)
+				if !(miss < 1e-4) {
+					t.Error("the forces are not within 1e-4")
+				}
 			}
 		})
 	}
+}
+
+// missOfOrdinaryStep advances to a step, and leaves the engine there with its list.
+func missOfOrdinaryStep(t *testing.T, e *Engine, step int64) float64 {
+	t.Helper()
+	must(e.Advance(step - e.step))(t)
+	e.beginBatch(0, false)
+	e.computeForces(e.workAt(step) & stepYoungList)
+	e.overAtoms("collect_forces")
+	got := e.setup.atoms.scratch.Read(e.device, len(e.job.System.Atoms))
+
+	exact := must(reference.New(e.job))(t)
+	if err := exact.SetState(must(e.State())(t)); err != nil {
+		t.Fatal(err)
+	}
+	return relativeRMS(got, must(exact.Evaluate())(t).Forces)
 }
 
 func TestRealJobsEndInTheSameBitsOnAnOldCardsGrid(t *testing.T) {

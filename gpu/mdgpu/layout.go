@@ -18,12 +18,15 @@ const (
 	bondedBatch      = 256 // terms, and at most as many atoms, that one block takes
 	spreadThreads    = 128 // a block for each 32 slots
 	gatherLanes      = 4   // threads an atom
+	gatherResidents  = 9   // blocks on a multiprocessor
 	solveThreads     = 256
 	fftThreads       = 384 // a block a plane, or a group of lines
-	fftLines         = 32  // along x, that one block takes
-	fftMaxLength     = 160
-	fftMaxPasses     = 4
-	fftPlanePoints   = 5632 // with the roots, within the 48 KB of shared memory that every card has
+	fftLines         = 32  // in a group, at most
+	fftSmallRadix    = 8
+	fftMaxRadix      = 12
+	fftSharedPoints  = 6144 // the 48 KB of shared memory that every card has
+	fftFusedPasses   = 24
+	fftFusedPoints   = 6016 // what those passes leave of it
 	motionRun        = 256  // atoms whose momentum one warp sums
 	maxGroups        = 16
 	maxChainLength   = 20
@@ -88,7 +91,8 @@ const (
 	stepRecordBox
 	stepSlowForce // with multiple time steps, a step has this or the next
 	stepNoSlowForce
-	stepLambdas // measures how the energy depends on λ
+	stepLambdas   // measures how the energy depends on λ
+	stepYoungList // in the first half of its life
 )
 
 // Why the engine stopped moving atoms. The first four are known before the step's update starts.
@@ -203,11 +207,12 @@ type setup struct {
 	biases            biasSetup
 	fields            device.Array[electricField] // along each axis
 
-	rarePairs rarePairSetup
-	ljMesh    ljMeshSetup
-	surface   surfaceSetup
-	slab      slabSetup
-	alchemy   device.Array[alchemySetup] // apart, since the seats fill constant memory
+	rarePairs   rarePairSetup
+	ljMesh      ljMeshSetup
+	surface     surfaceSetup
+	pointGroups [pointSets]pointGroups // with no box
+	slab        slabSetup
+	alchemy     device.Array[alchemySetup] // apart, since the seats fill constant memory
 }
 
 // atomSetup holds the arrays that keep the job's order of atoms.
@@ -232,6 +237,7 @@ type atomTraits struct {
 
 // slotSetup holds the arrays that are sorted in space. Each column is padded to whole clusters.
 type slotSetup struct {
+	count      int32               // with those to spare at the end, which have no charge and no list
 	particles  device.Array[uint4] // box fractions in units of 2⁻³², and the charge's bits
 	ljTypes    device.Array[uint16]
 	atomOf     device.Array[int32]  // −1 for padding
@@ -241,18 +247,25 @@ type slotSetup struct {
 }
 
 type listSetup struct {
-	cells        [3]int32 // columns along a and b, and cells up each column
-	cutoffNM     float32  // of the list: that of the pairs plus a buffer
-	capacity     int32    // entries of one cluster's list
-	triesImages  int32    // whether the cutoff may pass half the least width
-	cellCounts   device.Array[int32]
-	columnCounts device.Array[int32]
-	cellStarts   device.Array[int32] // for each column, its cells' first slots and then its end
-	places       device.Array[int2]  // each atom's cell, and its order of arrival there
-	keys         device.Array[uint64]
-	clusters     device.Array[cluster]
-	lengths      device.Array[int32]
-	entries      device.Array[uint32]
+	cells         [3]int32 // columns along a and b, and cells up each column
+	cutoffNM      float32  // of the list: that of the pairs plus a buffer
+	youngCutoffNM float32  // with the buffer for half its life
+	capacity      int32    // entries of one cluster's list
+	triesImages   int32    // whether the cutoff may pass half the least width
+	cellCounts    device.Array[int32]
+	columnCounts  device.Array[int32]
+	cellStarts    device.Array[int32] // for each column, its cells' first slots and then its end
+	places        device.Array[int2]  // each atom's cell, and its order of arrival there
+	keys          device.Array[uint64]
+	clusters      device.Array[cluster]
+	lengths       device.Array[listLength]
+	entries       device.Array[uint32]
+}
+
+type listLength struct {
+	plain int32 // the first entries, which are neither excluded nor the cluster's own
+	young int32 // those that are needed in the first half of the list's life
+	all   int32
 }
 
 //layout:align 16
@@ -268,15 +281,21 @@ type cluster struct {
 type pairSetup struct {
 	coulombConstant float32
 	cutoffSquared   float32
-	// The Ewald term takes numerator(r²)/denominator(r²) off 1/r³. The denominator's leading 1 is left out.
-	numerator    [ewaldDegree + 1]float32
-	denominator  [ewaldDegree]float32
-	betaPerNM    float32
-	coulombShift float32
-	krf, crf     float32
-	ljTypes      int32
-	ljTable      device.Array[float2] // 6·C6 and 12·C12
-	lj, lj14     ljShape
+	meshShare       ewaldFit
+	betaPerNM       float32
+	coulombShift    float32
+	krf, crf        float32
+	ljTypes         int32
+	ljTable         device.Array[float2] // 6·C6 and 12·C12
+	switchTable     device.Array[float4] // under a force switch: those, and the a and b of its force t²·(a + b·t)
+	lj, lj14        ljShape
+}
+
+// ewaldFit is what the Ewald term takes off 1/r³: constant + numerator(r²)/denominator(r²).
+type ewaldFit struct {
+	constant    float32
+	numerator   [ewaldDegree - 1]float32 // without its leading 1
+	denominator [ewaldDegree + 1]float32
 }
 
 // ljShape is mdmath.LJShape.
@@ -316,11 +335,11 @@ type meshPass struct {
 }
 
 type surfaceSetup struct {
-	count, shieldCount int32
-	skipsLoneAtoms     int32
-	tension            float32
-	spheres            device.Array[surfaceSphere]
-	shields            device.Array[shield]
+	largestRadiusNM float32
+	skipsLoneAtoms  int32
+	tension         float32
+	spheres         device.Array[surfaceSphere]
+	shields         device.Array[shield]
 }
 
 // shield is md.ShieldingAtom.
@@ -349,15 +368,20 @@ type slabSetup struct {
 }
 
 type meshSetup struct {
-	points       [3]int32
-	origin       uint3
-	quantaPerE   float32                      // charges on the mesh are whole numbers of quanta
-	dampingNM2   float32                      // π²/β²
-	modes        [3]device.Array[fourierMode] // in the order in which the spectrum lies
-	charges      device.Array[float32]
-	spectrum     device.Array[float2]
-	potential    device.Array[float32]
-	fft          [3]fftAxis
+	points     [3]int32
+	origin     uint3
+	quantaPerE float32                      // charges on the mesh are whole numbers of quanta
+	dampingNM2 float32                      // π²/β²
+	modes      [3]device.Array[fourierMode] // in the order in which the spectrum lies
+	charges    device.Array[float32]
+	spectrum   device.Array[float2]
+	potential  device.Array[float32]
+	// Our own transforms, where there are any.
+	passes       device.Array[fftPass]
+	stageStarts  [stageCount + 1]int32 // among the passes
+	roots        device.Array[float2]  // exp(−2πi·k/length), axis after axis
+	rootCount    int32
+	groupLines   int32 // along x, that one block takes
 	realTwiddles device.Array[realTwiddle]
 	queueCounts  device.Array[uint32]
 }
@@ -374,10 +398,33 @@ type nyquistSetup struct {
 	lopsided    [3]float32
 }
 
-type fftAxis struct {
-	length, passes int32
-	radices, spans [fftMaxPasses]int32
-	roots          device.Array[float2]
+// The stages of a convolution.
+const (
+	stagePlanesOut = iota
+	stageLines
+	stagePlanesBack
+	stageCount
+)
+
+// The passes that have no radix.
+const (
+	fftInfluence = iota
+	fftReal
+)
+
+// fftPass is one pass over some lines in shared memory. Each line has runs of radix·gap elements.
+type fftPass struct {
+	radix               int16
+	isBack, isAlongLine uint8
+	items               int32 // for the threads to share
+	lines, gap          fftDivisor
+	runs, firstRoot     int32
+	lineStride, stride  int32
+}
+
+type fftDivisor struct {
+	value   int32
+	inverse float32
 }
 
 // realTwiddle holds the places of frequencies k and h − k in a row, and −i·exp(−πik/h).
@@ -388,7 +435,27 @@ type realTwiddle struct {
 	real, imaginary float32
 }
 
+// The sets of points that kernels/md_nearby.cuh can pass over.
+const (
+	pointsAtoms = iota
+	pointsSpheres
+	pointsShields
+	pointSets
+)
+
+type pointGroups struct {
+	points int32
+	atoms  device.Array[int32]       // of each point
+	bounds device.Array[groupBounds] // for each 32 points, or none if all are to be met
+}
+
+type groupBounds struct {
+	anchor           uint3  // the fractions of the group's first point
+	middleNM, halfNM float3 // of a box around the group, from there
+}
+
 type bornSetup struct {
+	screeningReachNM             float32 // beyond which no sphere screens another
 	isRescaled                   int32
 	neckScale                    float32
 	neckReachNM                  float32

@@ -70,7 +70,10 @@ func layoutHeader(t *testing.T) string {
 	constants, _ := (&types.Config{Error: func(error) {}}).Check("mdgpu", files, []*ast.File{file}, nil)
 
 	header := &headerWriter{structs: map[string]*ast.GenDecl{}}
-	header.WriteString("// Generated from gpu/mdgpu/layout.go. Do not edit.\n#pragma once\n#include <stdint.h>\n")
+	header.WriteString("// Generated from gpu/mdgpu/layout.go. Do not edit.\n#pragma once\n#include <stddef.h>\n")
+	header.WriteString("#include <stdint.h>\n\n// Go knows nothing of alignas, so its arrays would be shorter.\n")
+	header.WriteString("#define NO_TAIL_PADDING(T, last) ")
+	header.WriteString("static_assert(offsetof(T, last) + sizeof(T::last) == sizeof(T))\n")
 	header.WriteString("\n// The kind of bondedTerm of each row of md.Forms.\n")
 	for form, row := range md.Forms {
 		var name string
@@ -115,12 +118,13 @@ func (h *headerWriter) writeStruct(name string) {
 		return
 	}
 	h.structs[name] = nil
-	var body, alignment string
+	var body, alignment, lastField string
 	for _, field := range declaration.Specs[0].(*ast.TypeSpec).Type.(*ast.StructType).Fields.List {
 		element, bounds := h.typeOf(field.Type)
 		var lines []string
 		for _, name := range field.Names {
 			lines = append(lines, fmt.Sprintf("  %s %s%s;", element, snake(name.Name), bounds))
+			lastField = snake(name.Name)
 		}
 		body += comment(field.Doc, "  ") + commented(lines, field.Comment)
 	}
@@ -131,6 +135,9 @@ func (h *headerWriter) writeStruct(name string) {
 		}
 	}
 	fmt.Fprintf(h, "\n%sstruct %s%s {\n%s};\n", comment(declaration.Doc, ""), alignment, title(name), body)
+	if alignment != "" {
+		fmt.Fprintf(h, "NO_TAIL_PADDING(%s, %s);\n", title(name), lastField)
+	}
 }
 
 func (h *headerWriter) typeOf(expression ast.Expr) (element, bounds string) {

@@ -37,6 +37,12 @@ func listTolerance(atoms int) float64 {
 	return 3e-4
 }
 
+// youngSteps are the first of a list's life, which need only part of its buffer.
+func (e *Engine) youngSteps() int64 { return e.stride / 2 }
+
+// youngToleranceShare keeps the pairs that a young list misses from adding more than a tenth to the drift.
+const youngToleranceShare = 0.2
+
 func (e *Engine) setUpList() {
 	d := e.device
 	atoms := len(e.job.System.Atoms)
@@ -45,6 +51,7 @@ func (e *Engine) setUpList() {
 		e.setUpColumns()
 	}
 	e.setup.slots = slotSetup{
+		count:      int32(e.slotCount),
 		particles:  device.Allocate[uint4](d, e.slotCount),
 		ljTypes:    device.Allocate[uint16](d, e.slotCount),
 		atomOf:     device.Allocate[int32](d, e.slotCount),
@@ -73,24 +80,32 @@ func (e *Engine) setUpColumns() {
 
 	// Half of what lies within reach of a cluster.
 	listCutoffNM := e.job.Forces.CutoffNM + mdmath.ListBufferNM(e.job, e.stride, listTolerance(atoms))
+	youngBufferNM := mdmath.ListBufferNM(e.job, e.youngSteps(), youngToleranceShare*listTolerance(atoms))
 	radiusNM := listCutoffNM + sideNM/2
 	listed := density * 2 / 3 * math.Pi * radiusNM * radiusNM * radiusNM
 	clusters := e.slotCount / clusterAtoms
 	capacity := roundUp(int(min(listSlack*listed, float64(atoms))), warpLanes) + 2*warpLanes
 	e.setup.list = listSetup{
-		cells:        [3]int32{int32(cells[0]), int32(cells[1]), int32(cells[2])},
-		cutoffNM:     float32(listCutoffNM),
-		capacity:     int32(capacity),
-		triesImages:  flag(triesImages(e.job, e.job.Forces.CutoffNM)),
-		cellCounts:   device.Allocate[int32](d, columns*(cells[2]+1)),
-		columnCounts: device.Allocate[int32](d, columns),
-		cellStarts:   device.Allocate[int32](d, columns*(cells[2]+1)),
-		places:       device.Allocate[int2](d, atoms),
-		keys:         device.Allocate[uint64](d, e.slotCount),
-		clusters:     device.Allocate[cluster](d, clusters),
-		lengths:      device.Allocate[int32](d, clusters),
-		entries:      device.Allocate[uint32](d, clusters*capacity),
+		cells:         [3]int32{int32(cells[0]), int32(cells[1]), int32(cells[2])},
+		cutoffNM:      float32(listCutoffNM),
+		youngCutoffNM: float32(e.job.Forces.CutoffNM + youngBufferNM),
+		capacity:      int32(capacity),
+		triesImages:   flag(triesImages(e.job, e.job.Forces.CutoffNM)),
+		cellCounts:    device.Allocate[int32](d, columns*(cells[2]+1)),
+		columnCounts:  device.Allocate[int32](d, columns),
+		cellStarts:    device.Allocate[int32](d, columns*(cells[2]+1)),
+		places:        device.Allocate[int2](d, atoms),
+		keys:          device.Allocate[uint64](d, e.slotCount),
+		clusters:      device.Allocate[cluster](d, clusters),
+		lengths:       device.Allocate[listLength](d, clusters),
 	}
+	e.allocateEntries()
+}
+
+// allocateEntries adds the turn that the pair kernels read ahead of the last list.
+func (e *Engine) allocateEntries() {
+	list := &e.setup.list
+	list.entries = device.Allocate[uint32](e.device, e.slotCount/clusterAtoms*int(list.capacity)+warpLanes)
 }
 
 // triesImages reports whether the job's box is skewed and so small that an image within that range may not be
@@ -112,7 +127,7 @@ func (e *Engine) growList(longest int) {
 	list := &e.setup.list
 	list.entries.Free(e.device)
 	list.capacity = int32(roundUp(longest+longest/8, warpLanes))
-	list.entries = device.Allocate[uint32](e.device, e.slotCount/clusterAtoms*int(list.capacity))
+	e.allocateEntries()
 	device.SetSeated(e.device, "jobs", &e.setup)
 }
 

@@ -25,11 +25,13 @@ func (e *Engine) setUpMesh() {
 		spectrum:   device.Allocate[float2](d, waves),
 		potential:  device.Allocate[float32](d, 2*waves),
 	}
+	e.transforms = transformsOf(settings.Points)
 	var orders [3][]int
-	if fitsFusedFFT(settings.Points) {
-		orders = setUpFusedFFT(d, &mesh, settings.Points)
-	} else {
-		e.cuFFT = d.PlanFFT(settings.Points)
+	if e.transforms != ownNone {
+		orders = setUpTransforms(d, &mesh, settings.Points, e.transforms)
+	}
+	if e.transforms != ownAll {
+		e.cuFFT = d.PlanFFT(device.FFTShape{Points: settings.Points, ByPlane: e.transforms == ownLines})
 	}
 	origin := mdmath.MeshOrigin(e.job)
 	for axis, moduli := range mdmath.SplineModuli(settings) {
@@ -68,12 +70,6 @@ func (e *Engine) computeMesh(w work, suffix string) {
 	e.convolve(device.Mesh, rule+suffix)
 	e.gather(device.Mesh, e.slowWeight(w))
 	e.finishPerturbedMesh(w, rule+suffix, rule)
-	// A large system leaves no room to fill, and its streams only spoil each other's caches: 3% at 707,000 atoms.
-	const cardfuls = 4
-	card := e.device.Properties()
-	if e.listThreads() > cardfuls*card.Multiprocessors*card.ThreadsPerMultiprocessor {
-		e.device.Follow(device.Pairs, device.Mesh)
-	}
 }
 
 func (e *Engine) spread(stream device.Stream) {
@@ -83,25 +79,42 @@ func (e *Engine) spread(stream device.Stream) {
 
 func (e *Engine) convolve(stream device.Stream, suffix string) {
 	mesh := &e.setup.mesh
-	points := e.job.Forces.Mesh.Points
-	if e.cuFFT == nil {
-		lineGroups := roundUp(waveCount(points)/points[0], fftLines) / fftLines
-		blocks := max(points[0], lineGroups)
-		// Blocks that wait for a stage hold their room, so the members of an ensemble must all fit at once.
-		if card := e.device.Properties(); card.Members > 1 {
-			const residents = 3
-			blocks = min(blocks, max(1, residents*card.Multiprocessors/card.Members))
-		}
-		e.over(stream, "mesh_convolve"+suffix, blocks*fftThreads, fftThreads)
+	if e.transforms == ownAll {
+		e.over(stream, "mesh_convolve"+suffix, e.convolveBlocks()*fftThreads, fftThreads)
 		return
 	}
 	e.device.Call(stream, "fft_forward", func(stream device.Stream) error {
 		return e.cuFFT.Forward(stream, device.Address(mesh.charges), device.Address(mesh.spectrum))
 	})
-	e.over(stream, "mesh_solve"+suffix, waveCount(points), solveThreads)
+	if e.transforms == ownLines {
+		e.over(stream, "mesh_solve_lines"+suffix, e.lineGroups()*fftThreads, fftThreads)
+	} else {
+		e.over(stream, "mesh_solve"+suffix, waveCount(e.job.Forces.Mesh.Points), solveThreads)
+	}
 	e.device.Call(stream, "fft_inverse", func(stream device.Stream) error {
 		return e.cuFFT.Inverse(stream, device.Address(mesh.spectrum), device.Address(mesh.potential))
 	})
+}
+
+// convolveBlocks allows for the room that blocks hold while they wait for a stage.
+func (e *Engine) convolveBlocks() int {
+	card := e.device.Properties()
+	blocks := max(e.job.Forces.Mesh.Points[0], e.lineGroups())
+	switch {
+	case card.Members > 1: // all must fit at once
+		const residents = 3
+		return min(blocks, max(1, residents*card.Multiprocessors/card.Members))
+	case e.listThreads() > card.Multiprocessors*card.ThreadsPerMultiprocessor:
+		// The pairs outlast two turns a block, and use the room: 2.5% on ApoA1, on an H200.
+		return (blocks + 1) / 2
+	}
+	return blocks
+}
+
+func (e *Engine) lineGroups() int {
+	points := e.job.Forces.Mesh.Points
+	width := int(e.setup.mesh.groupLines)
+	return roundUp(waveCount(points)/points[0], width) / width
 }
 
 // meshQuantaPerE keeps every partial sum on the mesh under 2²⁴, where floats count exactly. A point gets at
@@ -129,9 +142,11 @@ func largestChargeE(job *md.Job) float64 {
 
 func (e *Engine) gather(stream device.Stream, weight int64) {
 	kernel := "mesh_gather" + strconv.Itoa(e.job.Forces.Mesh.Order)
+	// One cardful of threads, which load ahead as they stride: a quarter off the time at 707,000 atoms, on an H200.
+	threads := min(e.slotCount*gatherLanes, e.device.Properties().Multiprocessors*gatherResidents*atomThreads)
 	if weight == 1 {
-		e.over(stream, kernel, e.slotCount*gatherLanes, atomThreads)
+		e.over(stream, kernel, threads, atomThreads)
 	} else {
-		e.over(stream, kernel+"_weighted", e.slotCount*gatherLanes, atomThreads, uint64(weight))
+		e.over(stream, kernel+"_weighted", threads, atomThreads, uint64(weight))
 	}
 }

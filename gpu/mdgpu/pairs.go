@@ -19,12 +19,15 @@ func (e *Engine) setUpPairs() (err error) {
 		lj:              packShape(mdmath.NewLJShape(forces)),
 		lj14:            packShape(mdmath.NewLJShape14(forces)),
 	}
+	if forces.LJModifier == md.LJForceSwitch {
+		pairs.switchTable = device.Upload(e.device, mapped(system.LennardJones, packSwitched(forces)))
+	}
 	switch forces.Electrostatics {
 	case md.PME:
 		pairs.betaPerNM = float32(forces.Mesh.BetaPerNM)
 		pairs.coulombShift = float32(mdmath.CoulombShift(forces))
 		pairs.krf = float32(mdmath.SplitKRF(forces))
-		pairs.numerator, pairs.denominator, err = fitEwald(forces.Mesh.BetaPerNM, forces.CutoffNM)
+		pairs.meshShare, err = fitEwald(forces.Mesh.BetaPerNM, forces.CutoffNM)
 	case md.ReactionField:
 		pairs.krf = float32(forces.KRF)
 		pairs.crf = float32(forces.CRF)
@@ -67,6 +70,16 @@ func squared(lengthNM float64) float32 { return float32(min(lengthNM*lengthNM, m
 
 func packLJ(lj *md.LennardJones) float2 { return float2{float32(6 * lj.C6), float32(12 * lj.C12)} }
 
+func packSwitched(forces *md.ForceSettings) func(*md.LennardJones) float4 {
+	shape := mdmath.NewLJShape(forces)
+	return func(lj *md.LennardJones) float4 {
+		c := packLJ(lj)
+		a := lj.C12*shape.Repulsion.A - lj.C6*shape.Dispersion.A
+		b := lj.C12*shape.Repulsion.B - lj.C6*shape.Dispersion.B
+		return float4{c[0], c[1], float32(a), float32(b)}
+	}
+}
+
 func packShape(shape mdmath.LJShape) ljShape {
 	pack := func(power mdmath.PowerShape, exponent float64) powerShape {
 		if shape.Modifier == md.LJForceSwitch {
@@ -102,7 +115,10 @@ func (e *Engine) pairKernel(w work) string {
 		md.LJCharmmForceSwitch: "_charmm_force_switch",
 	}
 	common := forces.LJCutoffNM == forces.CutoffNM && e.setup.list.triesImages == 0
+	// Its kernel clamps the depth into the switch at 1 nm, for free.
+	common = common && (forces.LJModifier != md.LJForceSwitch || forces.LJCutoffNM-forces.SwitchNM <= 1)
 	plain := common && (forces.LJModifier == md.LJTruncated || forces.LJModifier == md.LJPotentialShift)
+	isForceSwitch := common && forces.LJModifier == md.LJForceSwitch
 	isCharmm := common && forces.Electrostatics == md.PME && forces.LJModifier >= md.LJCharmmSwitch
 	switch {
 	case forces.SeveralImages && w.measures():
@@ -123,14 +139,18 @@ func (e *Engine) pairKernel(w work) string {
 		return name + "_virial"
 	case w&stepSample != 0 && e.job.SamplesTensor():
 		return name + "_shear"
+	case w.measures() && (plain || isForceSwitch) && forces.Electrostatics == md.PME:
+		return name + switches[forces.LJModifier] + "_energy"
 	case w.measures():
-		return name + "_energy"
+		return name + "_general_energy"
 	case plain && forces.Electrostatics != md.PME:
 		return pairsAndBonded
 	case plain:
 		return name
 	case common && forces.Electrostatics == md.PME && switches[forces.LJModifier] != "":
 		return name + switches[forces.LJModifier]
+	case forces.LJModifier == md.LJPotentialSwitch && forces.Electrostatics == md.PME && e.setup.list.triesImages == 0:
+		return name + "_potential_switch" // which ends the term at its own cutoff
 	}
 	return name + "_general"
 }

@@ -20,6 +20,7 @@ func (e *Engine) workAt(step int64) work {
 	stops := e.centres.IsDue(dynamics, step)
 	samples := e.job.IsSampled(step)
 	return work(stepList*flag(step%e.stride == 0) |
+		stepYoungList*flag(step%e.stride < e.youngSteps()) |
 		stepVolumeMove*flag(barostat && dynamics.Barostat == md.MonteCarlo) |
 		stepRemoveCOMMotion*flag(stops && e.centres.IsPlain) |
 		stepStopCentres*flag(stops && !e.centres.IsPlain) |
@@ -146,6 +147,7 @@ func (e *Engine) computeForces(w work) {
 		e.blend()
 	}
 	e.computeLJMesh(e.slowWeight(w), w.measures())
+	e.boundGroups()
 	e.device.Fork(streams...)
 	if hasMesh {
 		e.computeMesh(w, suffix)
@@ -180,12 +182,9 @@ func (e *Engine) computePairs(w work, suffix string) {
 		return
 	}
 	kernel := e.pairKernel(w)
-	var arguments []uint64
-	if extra := e.extraPairWeight(w); extra != 0 || e.job.Forces.SeveralImages {
-		arguments = []uint64{uint64(extra)}
-	}
+	extra := uint64(e.extraPairWeight(w))
 	if e.job.Forces.SeveralImages {
-		e.over(device.Pairs, kernel, len(e.job.System.Atoms)*warpLanes, pairThreads, arguments...)
+		e.over(device.Pairs, kernel, len(e.job.System.Atoms)*warpLanes, pairThreads, extra)
 		return
 	}
 	if w&stepList != 0 {
@@ -198,6 +197,10 @@ func (e *Engine) computePairs(w work, suffix string) {
 	threads := e.listThreads()
 	if kernel == pairsAndBonded {
 		threads += int(e.setup.bonded.batches) * pairThreads
+	}
+	arguments := []uint64{uint64(w)}
+	if extra != 0 {
+		arguments = append(arguments, extra)
 	}
 	e.over(device.Pairs, kernel, threads, pairThreads, arguments...)
 }

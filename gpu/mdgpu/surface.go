@@ -10,13 +10,24 @@ func (e *Engine) setUpSurface() {
 	if !system.HasSurface() {
 		return
 	}
+	var spheres, shields []int32
+	largestNM := 0.0
+	for _, sphere := range system.SurfaceAtoms {
+		spheres = append(spheres, sphere.Atom)
+		largestNM = max(largestNM, sphere.RadiusNM)
+	}
+	for _, shield := range system.ShieldingAtoms {
+		shields = append(shields, shield.Atom)
+		largestNM = max(largestNM, shield.RadiusNM)
+	}
+	e.groupPoints(pointsSpheres, spheres, 2*largestNM)
+	e.groupPoints(pointsShields, shields, 2*largestNM)
 	e.setup.surface = surfaceSetup{
-		count:          int32(len(system.SurfaceAtoms)),
-		shieldCount:    int32(len(system.ShieldingAtoms)),
-		skipsLoneAtoms: flag(e.job.Forces.Surface.SkipsLoneAtoms),
-		tension:        float32(e.job.Forces.Surface.Tension),
-		spheres:        device.Upload(e.device, mapped(system.SurfaceAtoms, packSphere)),
-		shields:        device.Upload(e.device, mapped(system.ShieldingAtoms, packShield)),
+		largestRadiusNM: float32(largestNM),
+		skipsLoneAtoms:  flag(e.job.Forces.Surface.SkipsLoneAtoms),
+		tension:         float32(e.job.Forces.Surface.Tension),
+		spheres:         device.Upload(e.device, mapped(system.SurfaceAtoms, packSphere)),
+		shields:         device.Upload(e.device, mapped(system.ShieldingAtoms, packShield)),
 	}
 }
 
@@ -29,8 +40,8 @@ func packShield(s *md.ShieldingAtom) shield {
 }
 
 func (e *Engine) computeSurface(w work) {
-	surface := &e.setup.surface
+	system := &e.job.System
 	measures := uint64(flag(w.measures()))
-	e.over(device.Bonded, "surface_area", int(surface.count)*warpLanes, pairThreads, measures)
-	e.over(device.Bonded, "surface_shielding", int(surface.shieldCount)*warpLanes, pairThreads, measures)
+	e.over(device.Bonded, "surface_area", len(system.SurfaceAtoms)*warpLanes, pairThreads, measures)
+	e.over(device.Bonded, "surface_shielding", len(system.ShieldingAtoms)*warpLanes, pairThreads, measures)
 }

@@ -9,17 +9,17 @@ import (
 // fft stands in for cuFFT, by whole complex transforms in float64.
 type fft struct {
 	driver *driver
-	points [3]int
+	device.FFTShape
 }
 
-func (d *driver) PlanFFT(points [3]int) (device.FFT, error) { return fft{d, points}, nil }
+func (d *driver) PlanFFT(shape device.FFTShape) (device.FFT, error) { return fft{d, shape}, nil }
 
 func (fft) WorkBytes() int64 { return 0 }
 
 func (f fft) Forward(_ device.Stream, mesh, spectrum device.Address) error {
 	return f.driver.queue(func() error {
-		rows := f.points[0] * f.points[1]
-		depth := f.points[2]
+		rows := f.Points[0] * f.Points[1]
+		depth := f.Points[2]
 		values := make([]complex128, rows*depth)
 		for i, charge := range view[float32](mesh, len(values)) {
 			values[i] = complex(float64(charge), 0)
@@ -36,8 +36,8 @@ func (f fft) Forward(_ device.Stream, mesh, spectrum device.Address) error {
 
 func (f fft) Inverse(_ device.Stream, spectrum, mesh device.Address) error {
 	return f.driver.queue(func() error {
-		rows := f.points[0] * f.points[1]
-		depth := f.points[2]
+		rows := f.Points[0] * f.Points[1]
+		depth := f.Points[2]
 		half := depth/2 + 1
 		values := make([]complex128, rows*depth)
 		for i, value := range view[complex64](spectrum, rows*half) {
@@ -58,8 +58,11 @@ func (f fft) Inverse(_ device.Stream, spectrum, mesh device.Address) error {
 
 func (f fft) transform(values []complex128, along func(*fourier.CmplxFFT, []complex128, []complex128) []complex128) {
 	stride := len(values)
-	for _, length := range f.points {
+	for axis, length := range f.Points {
 		stride /= length
+		if axis == 0 && f.ByPlane {
+			continue
+		}
 		plan := fourier.NewCmplxFFT(length)
 		line := make([]complex128, length)
 		for i := range len(values) / length {

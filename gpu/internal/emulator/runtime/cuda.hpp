@@ -137,6 +137,7 @@ inline float __fadd_rn(float a, float b) { return a + b; }
 inline float __fsub_rn(float a, float b) { return a - b; }
 inline float __fmul_rn(float a, float b) { return a * b; }
 inline float __fdiv_rn(float a, float b) { return a / b; }
+inline float __saturatef(float x) { return fminf(fmaxf(x, 0), 1); }
 inline float rsqrtf(float x) { return 1 / sqrtf(x); }
 #define __logf logf
 #define __sinf sinf
@@ -150,9 +151,16 @@ inline int64_t clock_ns() {
 }
 
 template <typename T>
-T* opaque(T* pointer) {
-  return pointer;
+T opaque(T value) {
+  return value;
 }
+inline void exchange_if(bool is_asked, float scale, float d, float& gainer, float& loser) {
+  if (!is_asked) return;
+  gainer += scale * d;
+  loser -= scale * d;
+}
+inline void store_streaming(float2* to, float2 value) { *to = value; }
+inline void prefetch(const void*) {}
 inline void add_after_stores(uint32_t* counter, uint32_t value) { *counter += value; }
 inline uint32_t load_before_reads(uint32_t* counter) { return *counter; }
 inline float reciprocal(float x) { return 1 / x; }

@@ -1,0 +1,94 @@
+// What lies between cuFFT's transforms. It takes only the planes, unless x has a length that fft.cuh cannot.
+#include "md_convolve.cuh"
+
+namespace convolve {
+
+// For the next step. The charges have room for two points a wave.
+DEVICE void clear_charges(int wave) { store_streaming(reinterpret_cast<float2*>(job.mesh.charges) + wave, {}); }
+
+// A large mesh is bound by its traffic, so here each kind of access has code of its own.
+template <typename Rule, bool kEnergies>
+DEVICE void solve_group(const Piece& piece, float2* shared) {
+  const FftPass* passes = job.mesh.passes;
+  const int middle = job.mesh.stage_starts[kStageCount] / 2;
+  const View work = {shared + job.mesh.root_count, 1, job.mesh.group_lines};
+  const auto pass_at = [&](int index, bool is_back) {
+    FftPass pass = passes[index];
+    pass.is_back = is_back;  // as it was, but now known when compiling
+    pass.is_along_line = false;
+    return pass;
+  };
+  const int last_radix = passes[middle - 1].radix;
+  const bool is_merged = Rule::kIsPlain && !kEnergies && middle > 1 && last_radix <= kFftSmallRadix;
+
+  radix_pass(pass_at(0, false), piece.lines, shared, piece.source, work);
+  __syncthreads();
+  for (int index = 1; index < middle - is_merged; index++) {
+    radix_pass(pass_at(index, false), piece.lines, shared, work, work);
+    __syncthreads();
+  }
+  LineSolver<Rule> solver(passes[middle], piece);
+  if (is_merged) {
+    with_small_radix(last_radix, [&](auto radix) { solver.template solve_between_butterflies<radix.value>(work); });
+  } else {
+    solver.template solve<kEnergies>(work);
+  }
+  __syncthreads();
+  for (int index = middle + 1 + is_merged; index < 2 * middle; index++) {
+    radix_pass(pass_at(index, true), piece.lines, shared, work, work);
+    __syncthreads();
+  }
+  // The real potential is its own conjugate, but cuFFT needs the lines as they should be.
+  radix_pass<true>(pass_at(2 * middle, true), piece.lines, shared, work, piece.sink);
+  __syncthreads();
+}
+
+// Between cuFFT's transforms of the planes.
+template <typename Rule, bool kEnergies>
+DEVICE void solve_lines(Trace trace) {
+  record_launch(trace);
+  __shared__ float2 shared[kFftSharedPoints];
+  load_roots(shared);
+  __syncthreads();
+  for (int group = blockIdx.x; group < line_groups(); group += gridDim.x) {
+    solve_group<Rule, kEnergies>(group_of_lines(group), shared);
+  }
+  const int waves = job.mesh.points[0] * line_count();
+  for (int wave = thread_index(); wave < waves; wave += thread_count()) clear_charges(wave);
+}
+
+// Between cuFFT's transforms of the whole mesh.
+template <typename Rule, bool kEnergies>
+DEVICE void solve(Trace trace) {
+  record_launch(trace);
+  const int rows = job.mesh.points[1];
+  const int depth = job.mesh.points[2] / 2 + 1;
+  const int waves = job.mesh.points[0] * rows * depth;
+  FourierMode* const* modes = job.mesh.modes;
+  for (int i = thread_index(); i < whole_warps(waves); i += thread_count()) {
+    Rule influence;
+    if (i < waves) {
+      const int row = i / depth;
+      const int x = row / rows;
+      const int y = row - x * rows;
+      const int z = i - row * depth;
+      job.mesh.spectrum[i] = influence.apply(job.mesh.spectrum[i], modes[0][x], modes[1][y], modes[2][z]);
+      clear_charges(i);
+    }
+    if (kEnergies) influence.report();
+  }
+}
+
+}  // namespace convolve
+
+FFT_KERNEL mesh_solve_lines(Trace trace) { convolve::solve_lines<Influence, false>(trace); }
+FFT_KERNEL mesh_solve_lines_energy(Trace trace) { convolve::solve_lines<Influence, true>(trace); }
+FFT_KERNEL mesh_solve_lines_nyquist(Trace trace) { convolve::solve_lines<NyquistInfluence, false>(trace); }
+FFT_KERNEL mesh_solve_lines_nyquist_energy(Trace trace) { convolve::solve_lines<NyquistInfluence, true>(trace); }
+KERNEL(kFftThreads) mesh_solve_lines_lj(Trace trace) { convolve::solve_lines<LJInfluence, true>(trace); }
+
+KERNEL(kSolveThreads) mesh_solve(Trace trace) { convolve::solve<Influence, false>(trace); }
+KERNEL(kSolveThreads) mesh_solve_energy(Trace trace) { convolve::solve<Influence, true>(trace); }
+KERNEL(kSolveThreads) mesh_solve_nyquist(Trace trace) { convolve::solve<NyquistInfluence, false>(trace); }
+KERNEL(kSolveThreads) mesh_solve_nyquist_energy(Trace trace) { convolve::solve<NyquistInfluence, true>(trace); }
+KERNEL(kSolveThreads) mesh_solve_lj(Trace trace) { convolve::solve<LJInfluence, true>(trace); }
