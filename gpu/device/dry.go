@@ -6,24 +6,28 @@ import (
 	"warpscope/gpu"
 )
 
+// Widest is a card with these limits and multiprocessors to spare. The limits do not say how many a card has,
+// and some grids shrink to fit them, so a launch has its largest grid on this one.
+func Widest(limits gpu.Limits) Properties {
+	return Properties{Limits: limits, Multiprocessors: 1 << 20, ThreadsPerMultiprocessor: 2048}
+}
+
 // Dry returns a Device that runs nothing. An engine set up and stepped on it leaves its Plan, so the plan
-// cannot differ from the real launches. Only the grid adapts to the card: a plan shows what does not fit.
-func Dry(limits gpu.Limits) (*Device, error) {
+// cannot differ from that card's launches. Only the grid adapts to the card: a plan shows what does not fit.
+func Dry(card Properties) (*Device, error) {
 	const plenty = math.MaxInt32
-	limits.Block = [3]int{plenty, plenty, plenty}
-	limits.ThreadsPerBlock = plenty
-	limits.MemoryBytes = math.MaxInt64
-	return New(&dryDriver{limits: limits}, Options{Serial: true})
+	card.Limits.Block = [3]int{plenty, plenty, plenty}
+	card.Limits.ThreadsPerBlock = plenty
+	card.Limits.MemoryBytes = math.MaxInt64
+	return New(&dryDriver{card: card}, Options{Serial: true})
 }
 
 type dryDriver struct {
-	limits gpu.Limits
-	next   Address
+	card Properties
+	next Address
 }
 
-func (r *dryDriver) Properties() Properties {
-	return Properties{Limits: r.limits, Multiprocessors: 1, ThreadsPerMultiprocessor: 1}
-}
+func (r *dryDriver) Properties() Properties { return r.card }
 
 func (r *dryDriver) Allocate(bytes int64) (Address, error) {
 	r.next += Address(bytes)

@@ -14,7 +14,7 @@ func (unpinned) MapHost([]byte) (Address, error) {
 }
 
 func TestTheStampsStayOnACardThatCannotMapHostMemory(t *testing.T) {
-	pinned, err := Dry(gpu.LimitsOf([2]int{8, 6}, 1<<30))
+	pinned, err := Dry(Widest(gpu.LimitsOf([2]int{8, 6}, 1<<30)))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -183,7 +183,7 @@ func TestEveryRadixAndKindOfTransformMatchesTheReference(t *testing.T) {
 func TestPlanNamesEveryLaunchOfARun(t *testing.T) {
 	e := start(t, smallJob(), device.Options{})
 	must(e.Advance(12))(t)
-	plan := must(Plan(smallJob(), e.device.Properties().Limits))(t)
+	plan := must(planOn(smallJob(), e.device.Properties()))(t)
 	for _, made := range e.device.Plan().Launches {
 		same := func(l gpu.Launch) bool { return l.Kernel == made.Kernel && l.Grid == made.Grid }
 		if !slices.ContainsFunc(plan.Launches, same) {
@@ -192,6 +192,24 @@ func TestPlanNamesEveryLaunchOfARun(t *testing.T) {
 	}
 	if plan.MemoryBytes < e.device.UsedBytes() {
 		t.Errorf("the plan has %d bytes, and the run %d", plan.MemoryBytes, e.device.UsedBytes())
+	}
+}
+
+func TestPlanHasTheLargestGridOfAnyCard(t *testing.T) {
+	limits := gpu.LimitsOf([2]int{9, 0}, 1<<30)
+	plan := must(Plan(smallJob(), limits))(t)
+	for _, multiprocessors := range []int{1, 5, 132} {
+		card := device.Properties{Limits: limits, Multiprocessors: multiprocessors, ThreadsPerMultiprocessor: 2048}
+		own := must(planOn(smallJob(), card))(t)
+		for _, made := range own.Launches {
+			covers := func(l gpu.Launch) bool { return l.Kernel == made.Kernel && l.Grid[0] >= made.Grid[0] }
+			if !slices.ContainsFunc(plan.Launches, covers) {
+				t.Errorf("on %d multiprocessors, %+v is past the plan", multiprocessors, made)
+			}
+		}
+		if fillsNoH100 := multiprocessors == 132; fillsNoH100 && !slices.Equal(own.Launches, plan.Launches) {
+			t.Errorf("the plan is %+v, and an H100's %+v", plan.Launches, own.Launches)
+		}
 	}
 }
 

@@ -6,10 +6,14 @@ import (
 	"warpscope/sim/md"
 )
 
-// Plan returns each kind of launch that a job makes, with grids fitted to the limits, and the memory that it
+// Plan returns each kind of launch that a job makes, with its largest grid within the limits, and the memory that it
 // allocates. It needs no card. The driver's own context takes a few hundred MB more.
 func Plan(job *md.Job, limits gpu.Limits) (gpu.Plan, error) {
-	d, err := device.Dry(limits)
+	return planOn(job, device.Widest(limits))
+}
+
+func planOn(job *md.Job, card device.Properties) (gpu.Plan, error) {
+	d, err := device.Dry(card)
 	if err != nil {
 		return gpu.Plan{}, err
 	}

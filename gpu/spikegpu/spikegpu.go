@@ -53,7 +53,7 @@ func New(d *device.Device, c *circuit.Circuit) (circuit.Engine, error) {
 
 // Plan returns the launches and the memory of a circuit, which need not be built.
 func Plan(c *circuit.Circuit, limits gpu.Limits) (gpu.Plan, error) {
-	d, err := device.Dry(limits)
+	d, err := device.Dry(device.Widest(limits))
 	if err != nil {
 		return gpu.Plan{}, err
 	}
