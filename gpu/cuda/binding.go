@@ -2,7 +2,7 @@
 
 package cuda
 
-// What gorgonia.org/cu lacks: error names, mapped host memory and graphs from stream capture.
+// What gorgonia.org/cu lacks: error names, mapped and pinned host memory and graphs from stream capture.
 
 /*
 #cgo LDFLAGS: -lcuda
@@ -72,6 +72,14 @@ func (d *driver) MapHost(memory []byte) (device.Address, error) {
 	return device.Address(address), nil
 }
 
+func allocatePinned(bytes int) ([]byte, error) {
+	var memory unsafe.Pointer
+	if err := check("cuMemAllocHost", C.cuMemAllocHost(&memory, C.size_t(bytes))); err != nil {
+		return nil, err
+	}
+	return unsafe.Slice((*byte)(memory), bytes), nil
+}
+
 func (d *driver) unmapHost() (err error) {
 	for _, memory := range d.mapped {
 		err = errors.Join(err, check("cuMemHostUnregister", C.cuMemHostUnregister(unsafe.Pointer(&memory[0]))))
@@ -98,4 +106,5 @@ func (d *driver) Capture(queue func()) (device.Graph, error) {
 }
 
 func (g graph) Launch() error { return check("cuGraphLaunch", C.cuGraphLaunch(g.executable, g.stream)) }
-func (g graph) Close() error  { return check("cuGraphExecDestroy", C.cuGraphExecDestroy(g.executable)) }
+
+func (g graph) Close() error { return check("cuGraphExecDestroy", C.cuGraphExecDestroy(g.executable)) }

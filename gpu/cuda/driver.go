@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"time"
 	"unsafe"
 
 	"gorgonia.org/cu"
@@ -13,6 +14,11 @@ import (
 	"warpscope/gpu"
 	"warpscope/gpu/device"
 	"warpscope/kernels"
+)
+
+const (
+	landingBytes = 1 << 20
+	pollTime     = 200 * time.Microsecond
 )
 
 type driver struct {
@@ -25,6 +31,7 @@ type driver struct {
 	events     [device.StreamCount]cu.Event
 	mapped     [][]byte
 	transforms []*fft
+	landing    []byte // pinned, for short reads
 }
 
 // Open loads the kernels on the first visible card. The calling goroutine stays locked to its thread,
@@ -63,6 +70,9 @@ func (d *driver) start(spinWait bool) (err error) {
 		return fault("cuModuleLoadData", err)
 	}
 	if err := d.readProperties(); err != nil {
+		return err
+	}
+	if d.landing, err = allocatePinned(landingBytes); err != nil {
 		return err
 	}
 	return d.makeStreams()
@@ -157,8 +167,21 @@ func (d *driver) Zero(to device.Address, bytes int64) error {
 	return fault("cuMemsetD8Async", cu.MemsetD8Async(cu.DevicePtr(to), 0, bytes, d.streams[device.Main]))
 }
 
-// Read's data is pageable, so the call returns only when the copy is complete.
+// Read takes short data through pinned memory, so that the waiting is Wait's. Into pageable memory, the driver's call
+// returns only when the copy is complete.
 func (d *driver) Read(data []byte, from device.Address) error {
+	if len(data) > len(d.landing) {
+		return d.copyToHost(data, from)
+	}
+	if err := d.copyToHost(d.landing[:len(data)], from); err != nil {
+		return err
+	}
+	err := d.Wait()
+	copy(data, d.landing)
+	return err
+}
+
+func (d *driver) copyToHost(data []byte, from device.Address) error {
 	return fault("cuMemcpyDtoHAsync",
 		cu.MemcpyDtoHAsync(unsafe.Pointer(&data[0]), cu.DevicePtr(from), int64(len(data)), d.streams[device.Main]))
 }
@@ -170,13 +193,19 @@ func (d *driver) Order(stream, after device.Stream) error {
 	return fault("cuStreamWaitEvent", d.streams[stream].Wait(d.events[after], 0))
 }
 
+// Wait polls for a moment before it sleeps, since waking takes longer than a short copy.
 func (d *driver) Wait() error {
+	for start := time.Now(); time.Since(start) < pollTime; {
+		if err := d.streams[device.Main].Query(); !errors.Is(err, cu.NotReady) {
+			return fault("cuStreamQuery", err)
+		}
+	}
 	return fault("cuStreamSynchronize", d.streams[device.Main].Synchronize())
 }
 
 func (d *driver) Close() error {
 	defer runtime.UnlockOSThread()
-	failures := []error{d.Wait(), d.unmapHost()}
+	failures := []error{d.Wait(), d.unmapHost(), cu.MemFreeHost(unsafe.Pointer(&d.landing[0]))}
 	for _, transform := range d.transforms {
 		failures = append(failures, transform.close())
 	}
