@@ -91,7 +91,7 @@ DEVICE void butterfly(float2 (&x)[kRadix]) {
 
 // The quotient and the remainder: exact for the small numbers here, and far cheaper than an integer division.
 DEVICE int2 divide(int dividend, FftDivisor divisor) {
-  const int quotient = (dividend + 0.5f) * divisor.inverse;
+  const int quotient = __umulhi(dividend + 1, divisor.inverse);
   return {quotient, dividend - quotient * divisor.value};
 }
 
@@ -105,9 +105,9 @@ struct View {
 };
 
 template <int kRadix>
-DEVICE void twiddle(float2 (&x)[kRadix], const float2* roots, int step) {
+DEVICE void twiddle(float2 (&x)[kRadix], const float2* roots) {
 #pragma unroll
-  for (int k = 1; k < kRadix; k++) x[k] = x[k] * roots[k * step];
+  for (int k = 1; k < kRadix; k++) x[k] = x[k] * roots[k - 1];
 }
 
 // Calls visit with the radix as a constant of its argument's type.
@@ -137,49 +137,69 @@ DEVICE void with_radix(int radix, Visit visit) {
   visit(Radix<kFftMaxRadix>());
 }
 
-// The roots are exp(−2πi·k/length) of the pass's axis.
 template <bool kConjugates = false>
 DEVICE void radix_pass(const FftPass& pass, int lines, const float2* roots, View from, View to) {
   const int gap = pass.gap.value;
-  for (int item = threadIdx.x; item < pass.items; item += blockDim.x) {
-    // Neighbouring lanes take neighbouring lines, unless a line's elements lie together in global memory.
-    const int2 outer = divide(item, pass.is_along_line ? pass.gap : pass.lines);
-    const int2 run = pass.is_along_line ? int2{0, outer.y} : divide(outer.x, pass.gap);
-    const int line = pass.is_along_line ? outer.x : outer.y;
-    if (line >= lines) continue;
-    const int first = run.x * pass.radix * gap + run.y;
-    const float2* source = from.at(line, first);
-    float2* target = to.at(line, first);
-    with_radix(pass.radix, [&](auto radix) {
+  const int source_step = gap * from.stride;
+  const int target_step = gap * to.stride;
+  with_radix(pass.radix, [&](auto radix) {
+#pragma unroll 1
+    for (int item = threadIdx.x; item < pass.items; item += blockDim.x) {
+      const int2 at = divide(item, pass.across);
+      const int line = pass.is_along_line ? at.x : at.y;
+      const int2 run = divide(pass.is_along_line ? at.y : at.x, pass.gap);
+      if (line >= lines) continue;
+      const int first = run.x * radix.value * gap + run.y;
+      const float2* own_roots = roots + pass.first_root + run.y * (radix.value - 1);
       float2 x[radix.value];
+      const float2* source = from.at(line, first);
 #pragma unroll
-      for (int k = 0; k < radix.value; k++) x[k] = source[k * gap * from.stride];
-      if (gap > 1 && pass.is_back) twiddle(x, roots, run.y * pass.runs);
+      for (int k = 0; k < radix.value; k++, source += source_step) x[k] = *source;
+      if (gap > 1 && pass.is_back) twiddle(x, own_roots);
       butterfly(x);
-      if (gap > 1 && !pass.is_back) twiddle(x, roots, run.y * pass.runs);
+      if (gap > 1 && !pass.is_back) twiddle(x, own_roots);
+      float2* target = to.at(line, first);
 #pragma unroll
-      for (int k = 0; k < radix.value; k++) target[k * gap * to.stride] = kConjugates ? conjugate(x[k]) : x[k];
-    });
-  }
+      for (int k = 0; k < radix.value; k++, target += target_step) *target = kConjugates ? conjugate(x[k]) : x[k];
+    }
+  });
 }
 
 // A row of n real points is transformed as h = n/2 complex ones, which this pass turns into h + 1 frequencies:
 // X(k) = ½·(Z(k) + Z*(h − k)) − ½i·exp(−πik/h)·(Z(k) − Z*(h − k)).
 // The way back adds the second part, and halves neither.
-DEVICE void real_pass(const FftPass& pass, View rows) {
+//
+// A thread takes several items at once, since each alone would only wait for memory.
+DEVICE void real_pass(const FftPass& pass, const RealTwiddle* twiddles, View rows) {
+  constexpr int kAtOnce = 3;
   const float even_scale = pass.is_back ? 1 : 0.5f;
   const float odd_scale = pass.is_back ? -1 : 0.5f;
-  for (int item = threadIdx.x; item < pass.items; item += blockDim.x) {
-    const int2 at = divide(item, pass.lines);
-    const RealTwiddle twiddle = job.mesh.real_twiddles[at.x];
-    float2* row = rows.at(at.y, 0);
-    const float2 own = row[twiddle.own];
-    const int opposite_place = !pass.is_back && at.x == 0 ? 0 : twiddle.opposite;  // Z(h) is Z(0)
-    const float2 opposite = conjugate(row[opposite_place]);
-    const float2 even = even_scale * (own + opposite);
-    const float2 odd = odd_scale * (float2{twiddle.real, twiddle.imaginary} * (own - opposite));
-    row[twiddle.opposite] = conjugate(even - odd);
-    row[twiddle.own] = even + odd;
+#pragma unroll 1
+  for (int first = threadIdx.x; first < pass.items; first += kAtOnce * blockDim.x) {
+    float2* places[kAtOnce][2];
+    float2 waves[kAtOnce][2];
+#pragma unroll
+    for (int i = 0; i < kAtOnce; i++) {
+      const int item = first + i * blockDim.x;
+      const int2 at = divide(item < pass.items ? item : first, pass.across);
+      const RealTwiddle twiddle = twiddles[at.x];
+      float2* row = rows.at(at.y, 0);
+      const float2 own = row[twiddle.own];
+      const int opposite_place = !pass.is_back && at.x == 0 ? 0 : twiddle.opposite;  // Z(h) is Z(0)
+      const float2 opposite = conjugate(row[opposite_place]);
+      const float2 even = even_scale * (own + opposite);
+      const float2 odd = odd_scale * (float2{twiddle.real, twiddle.imaginary} * (own - opposite));
+      places[i][0] = row + twiddle.opposite;
+      places[i][1] = row + twiddle.own;
+      waves[i][0] = conjugate(even - odd);
+      waves[i][1] = even + odd;
+    }
+#pragma unroll
+    for (int i = 0; i < kAtOnce; i++) {
+      if (first + i * blockDim.x >= pass.items) break;
+      *places[i][0] = waves[i][0];
+      *places[i][1] = waves[i][1];
+    }
   }
 }
 

@@ -138,17 +138,27 @@ struct Term {
     repel(d, (energy + charges * 2 * rsqrtf(kPi) * job.pairs.beta_per_nm * expf(-x * x)) * inverse * inverse);
   }
 
+  // Of the angle between two vectors: the forces on their heads.
+  struct Bending {
+    float3 on_first;
+    float3 on_second;
+  };
+
   template <Potential potential>
-  DEVICE void of_angle() {
-    const float3 u = between(1, 0);
-    const float3 w = between(1, 2);
+  DEVICE Bending bend(float3 u, float3 w) {
     const float3 normal = cross(u, w);
     const float area2 = fmaxf(dot(normal, normal), kTiny);
     const float per_area = rsqrtf(area2);
     const Value value = potential(atan2f(area2 * per_area, dot(u, w)), term.parameters);
     energy = value.energy;
     const float3 on_first = value.slope * per_area * reciprocal(fmaxf(dot(u, u), kTiny)) * cross(normal, u);
-    const float3 on_last = value.slope * per_area * reciprocal(fmaxf(dot(w, w), kTiny)) * cross(w, normal);
+    const float3 on_second = value.slope * per_area * reciprocal(fmaxf(dot(w, w), kTiny)) * cross(w, normal);
+    return {on_first, on_second};
+  }
+
+  template <Potential potential>
+  DEVICE void of_angle() {
+    const auto [on_first, on_last] = bend<potential>(between(1, 0), between(1, 2));
     push(0, on_first);
     push(1, -(on_first + on_last));
     push(2, on_last);
@@ -282,18 +292,11 @@ struct Term {
   // Takes the angle between two lines, or between one and the z axis.
   template <Potential potential>
   DEVICE void of_lines(bool is_tilt) {
-    const float3 u = between(0, 1);
-    const float3 w = is_tilt ? float3{0, 0, 1} : between(2, 3);
-    const float3 normal = cross(u, w);
-    const float area2 = fmaxf(dot(normal, normal), kTiny);
-    const float per_area = rsqrtf(area2);
-    const Value value = potential(atan2f(area2 * per_area, dot(u, w)), term.parameters);
-    energy = value.energy;
-    const float3 on_first = value.slope * per_area * reciprocal(fmaxf(dot(u, u), kTiny)) * cross(normal, u);
+    const float3 second_line = is_tilt ? float3{0, 0, 1} : between(2, 3);
+    const auto [on_first, on_second] = bend<potential>(between(0, 1), second_line);
     push(0, -on_first);
     push(1, on_first);
     if (is_tilt) return;
-    const float3 on_second = value.slope * per_area * reciprocal(fmaxf(dot(w, w), kTiny)) * cross(w, normal);
     push(2, -on_second);
     push(3, on_second);
   }

@@ -21,41 +21,53 @@ DEVICE Piece piece_of(int item, int first_group, int first_back) {
 
 // The host lists each stage's passes, so that one copy of the code serves them all.
 template <typename Rule, bool kEnergies>
-DEVICE void run_passes(const Piece& piece, const FftPass* passes, float2* shared) {
+DEVICE void run_passes(const Piece& piece, const FftTables& tables, float2* shared) {
   const int first = job.mesh.stage_starts[piece.stage];
   const int last = job.mesh.stage_starts[piece.stage + 1] - 1;
 #pragma unroll 1
   for (int index = first; index <= last; index++) {
-    const FftPass pass = passes[index];
+    const FftPass pass = tables.passes[index];
     const View work = {shared + job.mesh.root_count, pass.line_stride, pass.stride};
-    if (pass.radix == kFftInfluence) {
+    if (Rule::kIsPlain && !kEnergies && pass.joins_influence) {
+      LineSolver<Rule>(pass, piece).solve_between_butterflies(pass.radix, work);
+      index += 2;
+    } else if (pass.radix == kFftInfluence) {
       LineSolver<Rule>(pass, piece).template solve<kEnergies>(work);
     } else if (pass.radix == kFftReal) {
-      // The charges have been read, and are cleared for the next step.
-      const int charges = pass.is_back ? 0 : job.mesh.points[1] * piece.source.line_stride;
-      for (int i = threadIdx.x; i < charges; i += blockDim.x) piece.source.data[i] = {};
-      real_pass(pass, work);
+      real_pass(pass, tables.real_twiddles, work);
     } else {
       const View from = index == first ? piece.source : work;
       const View to = index == last ? piece.sink : work;
-      radix_pass(pass, piece.lines, shared + pass.first_root, from, to);
+      radix_pass(pass, piece.lines, shared, from, to);
     }
     __syncthreads();
   }
 }
 
+// The last threads take them, since the first have the roots to load.
+DEVICE void load_tables(FftTables& tables) {
+#pragma unroll 1
+  for (int i = blockDim.x - 1 - threadIdx.x; i < sizeof(FftTables) / sizeof(uint4); i += blockDim.x) {
+    reinterpret_cast<uint4*>(&tables)[i] = reinterpret_cast<const uint4*>(job.mesh.tables)[i];
+  }
+}
+
+// For the next step.
+DEVICE void clear_plane(View rows) {
+#pragma unroll 1
+  for (int i = threadIdx.x; i < job.mesh.points[1] * rows.line_stride; i += blockDim.x) rows.data[i] = {};
+}
+
 template <typename Rule, bool kEnergies>
 DEVICE void run(Trace trace) {
   record_launch(trace);
-  __shared__ FftPass passes[kFftFusedPasses];
+  __shared__ FftTables tables;
   __shared__ float2 shared[kFftFusedPoints];
   const int planes = job.mesh.points[0];
-  const int first_back = planes + line_groups();
+  const int first_back = planes + job.mesh.line_groups;
   const WorkQueue queue(job.mesh.queue_counts, first_back + planes);
   uint32_t drawn = queue.draw();
-  // The last warp, which seldom has roots to load.
-  const int own_pass = blockDim.x - 1 - threadIdx.x;
-  if (own_pass < job.mesh.stage_starts[kStageCount]) passes[own_pass] = job.mesh.passes[own_pass];
+  load_tables(tables);
   load_roots(shared);
 #pragma unroll 1
   for (int item = queue.share(drawn); item < first_back + planes; item = queue.share(drawn)) {
@@ -64,15 +76,19 @@ DEVICE void run(Trace trace) {
     if (piece.stage != kStagePlanesOut) queue.await(is_back ? first_back : planes);
     // Nothing awaits the last stage, so its draw need not wait either.
     if (is_back) drawn = queue.draw();
-    run_passes<Rule, kEnergies>(piece, passes, shared);
+    run_passes<Rule, kEnergies>(piece, tables, shared);
     if (!is_back) drawn = queue.finish();
+    if (piece.stage == kStagePlanesOut) clear_plane(piece.source);
   }
 }
 
 }  // namespace convolve
 
-FFT_KERNEL mesh_convolve(Trace trace) { convolve::run<Influence, false>(trace); }
-FFT_KERNEL mesh_convolve_energy(Trace trace) { convolve::run<Influence, true>(trace); }
-FFT_KERNEL mesh_convolve_nyquist(Trace trace) { convolve::run<NyquistInfluence, false>(trace); }
-FFT_KERNEL mesh_convolve_nyquist_energy(Trace trace) { convolve::run<NyquistInfluence, true>(trace); }
-KERNEL_WITH_RESIDENTS(kFftThreads, 2) mesh_convolve_lj(Trace trace) { convolve::run<LJInfluence, true>(trace); }
+// With fewer registers the passes would spill, and share a multiprocessor with more of the pairs.
+#define CONVOLVE_KERNEL KERNEL_WITH_RESIDENTS(kFftThreads, kConvolveResidents)
+
+CONVOLVE_KERNEL mesh_convolve(Trace trace) { convolve::run<Influence, false>(trace); }
+CONVOLVE_KERNEL mesh_convolve_energy(Trace trace) { convolve::run<Influence, true>(trace); }
+CONVOLVE_KERNEL mesh_convolve_nyquist(Trace trace) { convolve::run<NyquistInfluence, false>(trace); }
+CONVOLVE_KERNEL mesh_convolve_nyquist_energy(Trace trace) { convolve::run<NyquistInfluence, true>(trace); }
+CONVOLVE_KERNEL mesh_convolve_lj(Trace trace) { convolve::run<LJInfluence, true>(trace); }

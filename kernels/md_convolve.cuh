@@ -6,14 +6,11 @@
 #include "fft.cuh"
 #include "md_influence.cuh"
 
-#define FFT_KERNEL KERNEL_WITH_RESIDENTS(kFftThreads, 3)
-
 namespace convolve {
 
 using namespace fft;
 
 DEVICE int line_count() { return job.mesh.points[1] * (job.mesh.points[2] / 2 + 1); }
-DEVICE int line_groups() { return (line_count() + job.mesh.group_lines - 1) / job.mesh.group_lines; }
 
 // One block's piece of a stage: a plane, or a group of lines along x.
 struct Piece {
@@ -46,8 +43,8 @@ struct LineSolver {
   Rule influence;
 
   DEVICE LineSolver(const FftPass& pass, const Piece& piece)
-      : own(divide(threadIdx.x, pass.lines)),
-        turns_apart(divide(blockDim.x, pass.lines).x),
+      : own(divide(threadIdx.x, pass.across)),
+        turns_apart(divide(blockDim.x, pass.across).x),
         has_line(own.y < piece.lines) {
     const uint32_t line = piece.first_line + (has_line ? own.y : 0);
     const uint32_t depth = job.mesh.points[2] / 2 + 1;
@@ -67,8 +64,13 @@ struct LineSolver {
   }
 
   // Takes the last pass out and the first back with it, which saves two visits to shared memory.
+  DEVICE void solve_between_butterflies(int radix, View waves) {
+    with_small_radix(radix, [&](auto known) { solve_between_butterflies<known.value>(waves); });
+  }
+
   template <int kRadix>
   DEVICE void solve_between_butterflies(View waves) {
+#pragma unroll 1
     for (int first = own.x * kRadix; has_line && first < job.mesh.points[0]; first += turns_apart * kRadix) {
       float2 x[kRadix];
 #pragma unroll

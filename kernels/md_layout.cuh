@@ -34,6 +34,8 @@ constexpr int kKindTilt = 23;
 // Shapes of the launches and their items.
 constexpr int kClusterAtoms = 8;  // neighbours in space that share one pair list
 constexpr int kPairThreads = 128;  // a warp a cluster
+constexpr int kFewLJAtoms = 4;  // most clusters of water have no more with a Lennard-Jones term
+constexpr int kSharedListWarps = 2;  // for each of the last clusters
 constexpr int kSortThreads = 128;  // a block a column
 constexpr int kAtomThreads = 128;
 constexpr int kUpdateThreads = 128;
@@ -46,12 +48,14 @@ constexpr int kGatherLanes = 4;  // threads an atom
 constexpr int kGatherResidents = 9;  // blocks on a multiprocessor
 constexpr int kSolveThreads = 256;
 constexpr int kFftThreads = 384;  // a block a plane, or a group of lines
+constexpr int kConvolveResidents = 2;  // blocks of fftThreads on a multiprocessor
 constexpr int kFftLines = 32;  // in a group, at most
 constexpr int kFftSmallRadix = 8;
 constexpr int kFftMaxRadix = 12;
 constexpr int kFftSharedPoints = 6144;  // the 48 KB of shared memory that every card has
 constexpr int kFftFusedPasses = 24;
-constexpr int kFftFusedPoints = 6016;  // what those passes leave of it
+constexpr int kFftRealTwiddles = 64;
+constexpr int kFftFusedPoints = 5918;  // what fftTables leaves of it
 constexpr int kMotionRun = 256;  // atoms whose momentum one warp sums
 constexpr int kMaxGroups = 16;
 constexpr int kMaxChainLength = 20;
@@ -291,6 +295,7 @@ NO_TAIL_PADDING(AtomTraits, has_lj);
 
 // atomSetup holds the arrays that keep the job's order of atoms.
 struct AtomSetup {
+  int32_t plain_turn_limit;  // the most Lennard-Jones atoms of a cluster that takes plain turns
   int32_t count;
   double3* positions;
   float4* velocities;  // w is 1/mass, or zero for an atom that integration leaves alone
@@ -334,6 +339,9 @@ struct ListSetup {
   float young_cutoff_nm;  // with the buffer for half its life
   int32_t capacity;  // entries of one cluster's list
   int32_t tries_images;  // whether the cutoff may pass half the least width
+  int32_t whole_clusters;  // the first, which have a warp each
+  int32_t parts;  // of all the lists, each for one warp
+  int32_t column_pitch;  // between the columns' counts
   int32_t* cell_counts;
   int32_t* column_counts;
   int32_t* cell_starts;  // for each column, its cells' first slots and then its end
@@ -392,22 +400,24 @@ NO_TAIL_PADDING(FourierMode, modulus);
 
 struct FftDivisor {
   int32_t value;
-  float inverse;
+  uint32_t inverse;  // ⌊(2³² − 1)/value⌋
 };
 
 // fftPass is one pass over some lines in shared memory. Each line has runs of radix·gap elements.
-struct FftPass {
-  int16_t radix;
+struct alignas(16) FftPass {
+  uint8_t radix;
   uint8_t is_back;
   uint8_t is_along_line;
+  uint8_t joins_influence;  // it is the last on the way out, and may be taken with the next two
   int32_t items;  // for the threads to share
-  FftDivisor lines;
+  // across counts what neighbouring lanes take: the lines, unless a line's elements lie together in global memory.
+  FftDivisor across;
   FftDivisor gap;
-  int32_t runs;
-  int32_t first_root;
-  int32_t line_stride;
-  int32_t stride;
+  int32_t first_root;  // each place j in a gap has exp(−2πi·j·k/(radix·gap)), for k from 1
+  int16_t line_stride;
+  int16_t stride;
 };
+NO_TAIL_PADDING(FftPass, stride);
 
 // realTwiddle holds the places of frequencies k and h − k in a row, and −i·exp(−πik/h).
 struct alignas(16) RealTwiddle {
@@ -417,6 +427,12 @@ struct alignas(16) RealTwiddle {
   float imaginary;
 };
 NO_TAIL_PADDING(RealTwiddle, imaginary);
+
+// fftTables are what a block copies to shared memory at one go.
+struct FftTables {
+  FftPass passes[kFftFusedPasses];
+  RealTwiddle real_twiddles[kFftRealTwiddles];
+};
 
 struct MeshSetup {
   int32_t points[3];
@@ -428,12 +444,12 @@ struct MeshSetup {
   float2* spectrum;
   float* potential;
   // Our own transforms, where there are any.
-  FftPass* passes;
+  FftTables* tables;
   int32_t stage_starts[kStageCount + 1];  // among the passes
-  float2* roots;  // exp(−2πi·k/length), axis after axis
+  float2* roots;  // of all the passes
   int32_t root_count;
   int32_t group_lines;  // along x, that one block takes
-  RealTwiddle* real_twiddles;
+  int32_t line_groups;
   uint32_t* queue_counts;
 };
 

@@ -9,8 +9,6 @@
 
 namespace pairs {
 
-// Most clusters of water have no more atoms than this with a Lennard-Jones term.
-constexpr int kFewLJAtoms = 4;
 // Padding is put this far away, on opposite sides for the home cluster and for the list.
 constexpr float kFarNM = 1000;
 
@@ -20,6 +18,21 @@ enum class Coulomb { kEwald, kReactionField, kSplit, kSlow, kRare };
 enum class Output { kForces, kVirial, kEnergies, kShear };  // each with those before it
 
 constexpr uint32_t kSlotMask = (1 << kSlotBits) - 1;
+
+// A warp's turns of a cluster's list, by their first entries.
+struct Part {
+  int cluster;
+  int first;
+  int stride;
+};
+
+// The last clusters are shared by several warps, so that the card is not left waiting for a few long lists.
+DEVICE Part part_of(int item) {
+  const int past_whole = item - job.list.whole_clusters;
+  if (past_whole < 0) return {item, 0, kWarp};
+  const int cluster = job.list.whole_clusters + past_whole / kSharedListWarps;
+  return {cluster, past_whole % kSharedListWarps * kWarp, kSharedListWarps * kWarp};
+}
 
 struct Partner {
   uint32_t slot;
@@ -55,22 +68,24 @@ struct Home {
   static constexpr bool kRare = kCoulomb == Coulomb::kRare;
 
   const Frame frame;
-  const int index;
+  const Part part;
+  const int index = part.cluster;
   const Cluster cluster;
   const ListLength length;
-  const uint32_t* entries = opaque(job.list.entries + int64_t(index) * job.list.capacity + lane_index());
-  uint32_t next_entry = __ldg(entries);
+  const uint32_t* entries = opaque(job.list.entries + int64_t(index) * job.list.capacity + part.first + lane_index());
+  uint32_t next_entry = load_once(entries);
+  Partner partner;  // of the turn in hand
   const float extra_weight;
   float4 atoms[kClusterAtoms];  // the offset from the centre (in a wide cluster, the fractions' bits) and k·q
-  uint32_t lj_rows[kClusterAtoms];  // where each starts in the table
+  uint32_t lj_types[kClusterAtoms];
   float3 forces[kClusterAtoms] = {};
   float coulomb_energy = 0;
   float lj_energy = 0;
   float3 virial = {};
   float3 shear = {};
 
-  DEVICE Home(int index, float extra_weight)
-      : index(index), cluster(job.list.clusters[index]), length(job.list.lengths[index]), extra_weight(extra_weight) {
+  DEVICE Home(Part part, float extra_weight)
+      : part(part), cluster(job.list.clusters[index]), length(job.list.lengths[index]), extra_weight(extra_weight) {
     const int place = lane_index() % kClusterAtoms;
     const Partner own = load_partner(index * kClusterAtoms + place, 0);
     float3 x = place < cluster.atoms ? frame.separation(xyz(own.particle), cluster.centre) : float3{-kFarNM, 0, 0};
@@ -78,27 +93,33 @@ struct Home {
       x = {__uint_as_float(own.particle.x), __uint_as_float(own.particle.y), __uint_as_float(own.particle.z)};
     }
     const float charge = job.pairs.coulomb_constant * charge_of(own.particle);
-    const uint32_t lj_row = own.lj_type * job.pairs.lj_types;
 #pragma unroll
     for (int i = 0; i < kClusterAtoms; i++) {
       atoms[i] = {__shfl_sync(kAllLanes, x.x, i), __shfl_sync(kAllLanes, x.y, i), __shfl_sync(kAllLanes, x.z, i),
                   __shfl_sync(kAllLanes, charge, i)};
-      lj_rows[i] = __shfl_sync(kAllLanes, lj_row, i);
+      lj_types[i] = __shfl_sync(kAllLanes, own.lj_type, i);
     }
   }
 
+  // The table is symmetric, so a home atom's type may pick the column.
+  template <typename Entry>
+  DEVICE Entry look_up(const Entry* table, int i, uint32_t partner_type) const {
+    const uint32_t row_bytes = job.pairs.lj_types * sizeof(Entry);
+    const char* row = reinterpret_cast<const char*>(table) + uint64_t(partner_type) * row_bytes;
+    return __ldg(opaque(reinterpret_cast<const Entry*>(row)) + lj_types[i]);
+  }
+
   DEVICE PairTerm lj_term(int i, uint32_t partner_type, float r2, float direct) const {
-    if (kRare) return rare_lennard_jones(lj_rows[i] + partner_type, r2, direct);
+    if (kRare) return rare_lennard_jones(lj_types[i] * job.pairs.lj_types + partner_type, r2, direct);
     if (kModifier == kLjForceSwitch && !kEnergies) {
-      return force_switched(__ldg(opaque(job.pairs.switch_table + lj_rows[i]) + partner_type), r2, direct);
+      return force_switched(look_up(job.pairs.switch_table, i, partner_type), r2, direct);
     }
-    const float2 c = __ldg(opaque(job.pairs.lj_table + lj_rows[i]) + partner_type);
-    return lennard_jones<kModifier>(job.pairs.lj, c, r2, direct);
+    return lennard_jones<kModifier>(job.pairs.lj, look_up(job.pairs.lj_table, i, partner_type), r2, direct);
   }
 
   // A plain turn has a partner in every lane, and none that is excluded or the cluster's own.
   template <int kLJAtoms, bool kPlain, bool kWide>
-  DEVICE void interact(const Partner& partner, bool is_listed) {
+  DEVICE void interact(bool is_listed) {
     float3 y = frame.separation(xyz(partner.particle), cluster.centre);
     if (!is_listed) y.x = kFarNM;
     const bool is_own = !kPlain && partner.slot / kClusterAtoms == index;
@@ -134,10 +155,16 @@ struct Home {
       if (kCoulomb == Coulomb::kSplit) force_over_r += extra_weight * charges * slow_coulomb(r2);
       if (kCoulomb == Coulomb::kSlow) force_over_r = extra_weight * charges * slow_coulomb(r2);
       const bool is_inside = r2 < job.pairs.cutoff_squared;
-      exchange_if(is_inside, force_over_r, d.x, forces[i].x, reaction.x);
-      exchange_if(is_inside, force_over_r, d.y, forces[i].y, reaction.y);
-      exchange_if(is_inside, force_over_r, d.z, forces[i].z, reaction.z);
-      if (!is_inside) force_over_r = 0;
+      const float inside_force_over_r = is_inside ? force_over_r : 0;
+      if (i == 0) {  // which starts the reaction, so that it need not be cleared
+        forces[i] += inside_force_over_r * d;
+        reaction = -inside_force_over_r * d;
+      } else {
+        exchange_if(is_inside, force_over_r, d.x, forces[i].x, reaction.x);
+        exchange_if(is_inside, force_over_r, d.y, forces[i].y, reaction.y);
+        exchange_if(is_inside, force_over_r, d.z, forces[i].z, reaction.z);
+      }
+      force_over_r = inside_force_over_r;
       pair_virial += force_over_r * d * d;
       if (kShear) shear += weight * force_over_r * shear_of(d);
       if (kEnergies && is_inside && partner.slot != index * kClusterAtoms + i) {
@@ -149,51 +176,53 @@ struct Home {
     if (is_listed && !is_own) add_force(partner.slot, reaction, narrow_bound<kEnergies>());
   }
 
-  // Entries are loaded a turn ahead. Past its length a list holds stale ones.
-  DEVICE uint32_t take_entry() {
-    const uint32_t entry = next_entry;
-    entries += kWarp;
-    next_entry = __ldg(entries);
-    return entry;
+  // The loads for a turn, and the entry for the one after, are asked for as the turn before ends. Within their own turn
+  // the compiler would put each off until its use, to save registers. Past its length a list holds stale entries.
+  DEVICE void load_turn() {
+    partner = load_partner(opaque(next_entry & kSlotMask), next_entry >> kSlotBits);
+    entries += part.stride;
+    next_entry = load_once(entries);
   }
 
+  // Returns the entry that follows them.
   template <int kLJAtoms>
-  DEVICE void take_plain_turns(int turns) {
+  DEVICE int take_plain_turns(int first, int plain) {
 #pragma unroll 1
-    for (int turn = 0; turn < turns; turn++) {
-      const uint32_t slot = take_entry();
-      interact<kLJAtoms, true, false>(load_partner(slot, 0), true);
+    for (; first <= plain - kWarp; first += part.stride) {
+      interact<kLJAtoms, true, false>(true);
+      load_turn();
     }
+    return first;
   }
 
   template <int kLJAtoms, bool kWide>
   DEVICE void take_other_turns(int left) {
 #pragma unroll 1
-    for (; left > 0; left -= kWarp) {
-      const uint32_t entry = take_entry();
-      const Partner partner = load_partner(opaque(entry & kSlotMask), entry >> kSlotBits);
-      interact<kLJAtoms, false, kWide>(partner, lane_index() < left);
+    for (; left > 0; left -= part.stride) {
+      interact<kLJAtoms, false, kWide>(lane_index() < left);
+      load_turn();
     }
   }
 
   // More kinds of loop would spare more Lennard-Jones terms, but overfill the instruction cache: two more cost 14%.
   DEVICE void take_turns(int listed) {
-    if (uniform(cluster.is_wide)) return take_other_turns<kClusterAtoms, true>(listed);
+    if (uniform(cluster.is_wide)) return take_other_turns<kClusterAtoms, true>(listed - part.first);
     const int lj_atoms = uniform(cluster.lj_atoms);
-    const int plain_turns = kEnergies || kRare ? 0 : uniform(length.plain) / kWarp;
+    const int plain = kEnergies || kRare || lj_atoms > job.atoms.plain_turn_limit ? 0 : uniform(length.plain);
     if (lj_atoms > kFewLJAtoms) {
-      take_plain_turns<kClusterAtoms>(plain_turns);
-      return take_other_turns<kClusterAtoms, false>(listed - plain_turns * kWarp);
+      const int taken = take_plain_turns<kClusterAtoms>(part.first, plain);
+      return take_other_turns<kClusterAtoms, false>(listed - taken);
     }
-    take_plain_turns<kFewLJAtoms>(plain_turns);
-    take_other_turns<kFewLJAtoms, false>(listed - plain_turns * kWarp);
+    const int taken = take_plain_turns<kFewLJAtoms>(part.first, plain);
+    take_other_turns<kFewLJAtoms, false>(listed - taken);
   }
 
   DEVICE void run(int work) {
     const int listed = uniform(work & kStepYoungList ? length.young : length.all);
-    if (listed == 0) return;
+    if (listed <= part.first) return;
     // A large system's lists come from device memory. Each lane asks for one turn.
-    if (lane_index() * kWarp < listed) prefetch(entries + lane_index() * (kWarp - 1));
+    if (lane_index() * kWarp < listed) prefetch(entries + lane_index() * (kWarp - 1) - part.first);
+    load_turn();
     take_turns(listed);
     reduce_forces<4>(forces, 16);
     reduce_forces<2>(forces, 8);
@@ -213,9 +242,8 @@ struct Home {
 template <Coulomb kCoulomb, int kModifier, Output kOutput>
 DEVICE void run(Trace trace, int work, float extra_weight = 0) {
   record_launch(trace);
-  const int clusters = job.slots.count / kClusterAtoms;
-  for (int home = uniform(warp_index()); home < clusters; home += warp_count()) {
-    Home<kCoulomb, kModifier, kOutput>(home, extra_weight).run(work);
+  for (int item = uniform(warp_index()); item < job.list.parts; item += warp_count()) {
+    Home<kCoulomb, kModifier, kOutput>(part_of(item), extra_weight).run(work);
   }
 }
 

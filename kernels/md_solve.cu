@@ -9,7 +9,7 @@ DEVICE void clear_charges(int wave) { store_streaming(reinterpret_cast<float2*>(
 // A large mesh is bound by its traffic, so here each kind of access has code of its own.
 template <typename Rule, bool kEnergies>
 DEVICE void solve_group(const Piece& piece, float2* shared) {
-  const FftPass* passes = job.mesh.passes;
+  const FftPass* passes = job.mesh.tables->passes;
   const int middle = job.mesh.stage_starts[kStageCount] / 2;
   const View work = {shared + job.mesh.root_count, 1, job.mesh.group_lines};
   const auto pass_at = [&](int index, bool is_back) {
@@ -18,8 +18,7 @@ DEVICE void solve_group(const Piece& piece, float2* shared) {
     pass.is_along_line = false;
     return pass;
   };
-  const int last_radix = passes[middle - 1].radix;
-  const bool is_merged = Rule::kIsPlain && !kEnergies && middle > 1 && last_radix <= kFftSmallRadix;
+  const bool is_merged = Rule::kIsPlain && !kEnergies && passes[middle - 1].joins_influence;
 
   radix_pass(pass_at(0, false), piece.lines, shared, piece.source, work);
   __syncthreads();
@@ -29,7 +28,7 @@ DEVICE void solve_group(const Piece& piece, float2* shared) {
   }
   LineSolver<Rule> solver(passes[middle], piece);
   if (is_merged) {
-    with_small_radix(last_radix, [&](auto radix) { solver.template solve_between_butterflies<radix.value>(work); });
+    solver.solve_between_butterflies(passes[middle - 1].radix, work);
   } else {
     solver.template solve<kEnergies>(work);
   }
@@ -50,7 +49,7 @@ DEVICE void solve_lines(Trace trace) {
   __shared__ float2 shared[kFftSharedPoints];
   load_roots(shared);
   __syncthreads();
-  for (int group = blockIdx.x; group < line_groups(); group += gridDim.x) {
+  for (int group = blockIdx.x; group < job.mesh.line_groups; group += gridDim.x) {
     solve_group<Rule, kEnergies>(group_of_lines(group), shared);
   }
   const int waves = job.mesh.points[0] * line_count();
@@ -81,10 +80,12 @@ DEVICE void solve(Trace trace) {
 
 }  // namespace convolve
 
-FFT_KERNEL mesh_solve_lines(Trace trace) { convolve::solve_lines<Influence, false>(trace); }
-FFT_KERNEL mesh_solve_lines_energy(Trace trace) { convolve::solve_lines<Influence, true>(trace); }
-FFT_KERNEL mesh_solve_lines_nyquist(Trace trace) { convolve::solve_lines<NyquistInfluence, false>(trace); }
-FFT_KERNEL mesh_solve_lines_nyquist_energy(Trace trace) { convolve::solve_lines<NyquistInfluence, true>(trace); }
+#define LINES_KERNEL KERNEL_WITH_RESIDENTS(kFftThreads, 3)
+
+LINES_KERNEL mesh_solve_lines(Trace trace) { convolve::solve_lines<Influence, false>(trace); }
+LINES_KERNEL mesh_solve_lines_energy(Trace trace) { convolve::solve_lines<Influence, true>(trace); }
+LINES_KERNEL mesh_solve_lines_nyquist(Trace trace) { convolve::solve_lines<NyquistInfluence, false>(trace); }
+LINES_KERNEL mesh_solve_lines_nyquist_energy(Trace trace) { convolve::solve_lines<NyquistInfluence, true>(trace); }
 KERNEL(kFftThreads) mesh_solve_lines_lj(Trace trace) { convolve::solve_lines<LJInfluence, true>(trace); }
 
 KERNEL(kSolveThreads) mesh_solve(Trace trace) { convolve::solve<Influence, false>(trace); }

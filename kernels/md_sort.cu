@@ -5,6 +5,7 @@
 
 DEVICE int column_count() { return job.list.cells[0] * job.list.cells[1]; }
 DEVICE int* cell_starts_of(int column) { return job.list.cell_starts + column * (job.list.cells[2] + 1); }
+DEVICE int& atoms_in(int column) { return job.list.column_counts[column * job.list.column_pitch]; }
 DEVICE int whole_clusters(int atoms) { return (atoms + kClusterAtoms - 1) / kClusterAtoms * kClusterAtoms; }
 DEVICE int cell_along(int axis, uint32_t fraction) { return __umulhi(fraction, job.list.cells[axis]); }
 
@@ -21,7 +22,7 @@ KERNEL(kAtomThreads) sort_count(Trace trace) {
     }
     // The columns' few counters are contended, and a molecule's atoms mostly share one.
     const int run = run_length_from_here(column);
-    if (run > 0 && column >= 0) atomicAdd(&job.list.column_counts[column], run);
+    if (run > 0 && column >= 0) atomicAdd(&atoms_in(column), run);
   }
 }
 
@@ -32,7 +33,7 @@ KERNEL(kAtomThreads) sort_offsets(Trace trace) {
   for (int column = warp_index(); column < column_count(); column += warp_count()) {
     int slot = 0;
     for (int earlier = lane_index(); earlier < column; earlier += kWarp) {
-      slot += whole_clusters(job.list.column_counts[earlier]);
+      slot += whole_clusters(atoms_in(earlier));
     }
     slot = warp_sum(slot);
 
@@ -130,7 +131,7 @@ KERNEL(kSortThreads) sort_clusters(Trace trace) {
     for (int place = threadIdx.x; place < whole_warps(end - first); place += kSortThreads) {
       fill_cluster(first + place, end, frame);
     }
-    if (threadIdx.x == 0) job.list.column_counts[column] = 0;
+    if (threadIdx.x == 0) atoms_in(column) = 0;
   }
 }
 

@@ -19,9 +19,21 @@ DEVICE void measure_constraint_group(const ConstraintGroupSums& own, double3 ori
   add_shear(counts ? sums.shear(origin) : float3{});
 }
 
+// A large system's atoms come from device memory, so each unit asks for those of one that starts later.
+// This is about half of the units that a large card holds at once.
+constexpr int kUnitsAhead = 12288;
+
+DEVICE void prefetch_atom(int atom) {
+  if (atom < 0) return;
+  prefetch(job.atoms.slot_of + atom);
+  prefetch(job.atoms.traits + atom);
+  prefetch(job.atoms.positions + atom);
+  prefetch(job.atoms.velocities + atom);
+}
+
 // The whole warp comes through here. A lane with no atom follows its unit's first, and stores nothing.
 template <bool kLangevin, bool kMeasured>
-DEVICE void advance(Trace trace, int work, const Unit& unit, bool is_unit) {
+DEVICE void advance(Trace trace, int work, const Unit& unit, bool is_unit, int later_atom) {
   const float dt = job.motion.time_step_ps;
   const bool has_wide_forces = job.batch->has_wide_forces;
   const bool is_halted = halted_before_update(trace);
@@ -32,6 +44,7 @@ DEVICE void advance(Trace trace, int work, const Unit& unit, bool is_unit) {
   const AtomTraits traits = job.atoms.traits[atom];
   const double3 position = job.atoms.positions[atom];
   const float4 stored = job.atoms.velocities[atom];
+  prefetch_atom(later_atom);
   const float3 force = is_present ? take_force(slot, has_wide_forces) : float3{};
   const float inverse_mass = stored.w;
 
@@ -78,7 +91,10 @@ DEVICE void run(Trace trace, int work) {
   const int count = job.motion.unit_count;
   for (int first = uniform(thread_index()); first < count * kUnitLanes; first += thread_count()) {
     const int index = (first + lane_index()) / kUnitLanes;
-    advance<kLangevin, kMeasured>(trace, work, job.motion.units[min(index, count - 1)], index < count);
+    const Unit& unit = job.motion.units[min(index, count - 1)];
+    const int later = index + kUnitsAhead;
+    const int later_atom = later < count ? job.motion.units[later].atoms[place_in_unit()] : -1;
+    advance<kLangevin, kMeasured>(trace, work, unit, index < count, later_atom);
   }
 }
 

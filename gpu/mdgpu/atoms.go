@@ -23,6 +23,7 @@ func (e *Engine) setUpAtoms() {
 	starts, partners := mdmath.ExclusionsByAtom(system)
 	atoms := len(system.Atoms)
 	e.setup.atoms = atomSetup{
+		plainTurnLimit: e.plainTurnLimit(traits),
 		count:          int32(atoms),
 		positions:      device.Allocate[double3](d, atoms),
 		velocities:     device.Allocate[float4](d, atoms),
@@ -32,4 +33,18 @@ func (e *Engine) setUpAtoms() {
 		exclusions:     device.Upload(d, partners),
 		scratch:        device.Allocate[double3](d, atoms),
 	}
+}
+
+// plainTurnLimit spares a job that is mostly water the pair kernel's loop for clusters rich in Lennard-Jones atoms.
+// Few would take it, and it would push the transforms' code out of the instruction cache: 2% on DHFR.
+func (e *Engine) plainTurnLimit(traits []atomTraits) int32 {
+	const mostlyWater = 0.45 // of the atoms, where pure water has a third
+	withLJ := 0
+	for i := range traits {
+		withLJ += int(traits[i].hasLJ)
+	}
+	if e.job.Forces.Electrostatics == md.PME && float64(withLJ) < mostlyWater*float64(len(traits)) {
+		return fewLJAtoms
+	}
+	return clusterAtoms
 }

@@ -138,6 +138,25 @@ func TestBothHalvesOfAListsLifeHaveEveryPair(t *testing.T) {
 	}
 }
 
+// Only large jobs share lists, and only those with little water take every kind of turn.
+func TestSharedListsAndEveryKindOfTurnHaveEveryPair(t *testing.T) {
+	job := smallJob()
+	want := must(must(reference.New(job))(t).Evaluate())(t)
+	for _, plainTurnLimit := range []int32{fewLJAtoms, clusterAtoms} {
+		e := start(t, job, device.Options{})
+		e.setup.atoms.plainTurnLimit = plainTurnLimit
+		e.shareLists(e.slotCount / clusterAtoms * 3 / 4)
+		device.SetSeated(e.device, "jobs", &e.setup)
+		got := must(e.Evaluate())(t)
+		energyMiss := math.Abs(got.Energies[md.TermLJ]/want.Energies[md.TermLJ] - 1)
+		young := missOfOrdinaryStep(t, e, 1)
+		forceMiss := max(relativeRMS(got.Forces, want.Forces), young, missOfOrdinaryStep(t, e, e.youngSteps()))
+		if !(energyMiss < 1e-5 && forceMiss < 1e-5) {
+			t.Errorf("at %d the energy is off by %.1e and the forces by %.1e", plainTurnLimit, energyMiss, forceMiss)
+		}
+	}
+}
+
 func TestSwitchesHaveTheirForcesInOrdinarySteps(t *testing.T) {
 	for kernel, modifier := range map[string]md.LJModifier{
 		"pairs_ewald_force_switch":     md.LJForceSwitch,
@@ -159,7 +178,7 @@ func TestSwitchesHaveTheirForcesInOrdinarySteps(t *testing.T) {
 func TestEveryRadixAndKindOfTransformMatchesTheReference(t *testing.T) {
 	for points, own := range map[[3]int]transforms{
 		{8, 14, 12}: ownAll, {27, 16, 50}: ownAll, {35, 54, 14}: ownAll, {96, 15, 42}: ownAll, {12, 10, 128}: ownAll,
-		{100, 12, 18}: ownAll, {125, 9, 20}: ownAll,
+		{100, 12, 18}: ownAll, {125, 9, 20}: ownAll, {64, 8, 252}: ownAll, {64, 8, 256}: ownLines,
 		{12, 16, 15}: ownLines, {14, 15, 15}: ownLines, {360, 13, 12}: ownLines, {750, 8, 10}: ownLines,
 		{13, 14, 22}: ownNone,
 	} {

@@ -30,7 +30,8 @@ func transformsOf(points [3]int) transforms {
 		return ownLines
 	}
 	passes := 2*(len(radicesOf(x))+len(radicesOf(y))+len(radicesOf(half))) + stageCount
-	if passes > fftFusedPasses || x+y+half+max(y*rowPitch(half), x*fftLines) > fftFusedPoints {
+	sharedPoints := x + y + half + max(y*rowPitch(half), x*fftLines)
+	if passes > fftFusedPasses || half/2 >= fftRealTwiddles || sharedPoints > fftFusedPoints {
 		return ownLines
 	}
 	return ownAll
@@ -60,7 +61,7 @@ func radicesOf(length int) (best []int) {
 	return best
 }
 
-func divisorOf(value int) fftDivisor { return fftDivisor{int32(value), 1 / float32(value)} }
+func divisorOf(value int) fftDivisor { return fftDivisor{int32(value), math.MaxUint32 / uint32(value)} }
 
 // sharedLines are some lines along one axis, as they lie in shared memory.
 type sharedLines struct {
@@ -70,11 +71,11 @@ type sharedLines struct {
 
 func (l sharedLines) pass(radix, itemsPerLine int) fftPass {
 	return fftPass{
-		radix:      int16(radix),
+		radix:      uint8(radix),
 		items:      int32(l.count * itemsPerLine),
-		lines:      divisorOf(l.count),
-		lineStride: int32(l.lineStride),
-		stride:     int32(l.stride),
+		across:     divisorOf(l.count),
+		lineStride: int16(l.lineStride),
+		stride:     int16(l.stride),
 	}
 }
 
@@ -85,8 +86,8 @@ func (l sharedLines) wayOut(radices []int, roots *[]float2) (passes []fftPass, o
 	for _, radix := range radices {
 		pass := l.pass(radix, l.length/radix)
 		pass.gap = divisorOf(span / radix)
-		pass.runs = int32(l.length / span)
 		pass.firstRoot = int32(len(*roots))
+		*roots = append(*roots, rootsOf(radix, span/radix)...)
 		passes = append(passes, pass)
 		// A place's digits, the first pass's being the highest, are its frequency's in reverse.
 		for place := range order {
@@ -94,11 +95,18 @@ func (l sharedLines) wayOut(radices []int, roots *[]float2) (passes []fftPass, o
 		}
 		span /= radix
 	}
-	for k := range l.length {
-		sin, cos := math.Sincos(-2 * math.Pi * float64(k) / float64(l.length))
-		*roots = append(*roots, float2{float32(cos), float32(sin)})
-	}
 	return passes, order
+}
+
+// rootsOf are fewer than the lines' length, in all their passes together.
+func rootsOf(radix, gap int) (roots []float2) {
+	for place := range gap {
+		for k := 1; k < radix; k++ {
+			sin, cos := math.Sincos(-2 * math.Pi * float64(place*k) / float64(radix*gap))
+			roots = append(roots, float2{float32(cos), float32(sin)})
+		}
+	}
+	return roots
 }
 
 func wayBack(out []fftPass) (back []fftPass) {
@@ -123,7 +131,11 @@ func setUpTransforms(d *device.Device, mesh *meshSetup, points [3]int, own trans
 	slices.Reverse(falling)
 	linesOut, orders[0] = alongX.wayOut(falling, &roots)
 	lines := slices.Concat(linesOut, []fftPass{alongX.pass(fftInfluence, points[0])}, wayBack(linesOut))
+	if last := len(linesOut) - 1; last > 0 && falling[last] <= fftSmallRadix {
+		lines[last].joinsInfluence = 1
+	}
 
+	var tables fftTables
 	if own == ownAll {
 		half := points[2] / 2
 		alongY := sharedLines{count: half + 1, length: points[1], lineStride: 1, stride: rowPitch(half)}
@@ -132,9 +144,10 @@ func setUpTransforms(d *device.Device, mesh *meshSetup, points [3]int, own trans
 		columns, orders[1] = alongY.wayOut(radicesOf(points[1]), &roots)
 		rows, orders[2] = alongZ.wayOut(radicesOf(half), &roots)
 		rows[0].isAlongLine = 1
+		rows[0].across = rows[0].gap
 		orders[2] = append(orders[2], half)
 		planesOut = slices.Concat(rows, []fftPass{alongZ.pass(fftReal, half/2+1)}, columns)
-		mesh.realTwiddles = device.Upload(d, realTwiddles(orders[2]))
+		copy(tables.realTwiddles[:], realTwiddles(orders[2]))
 		mesh.queueCounts = device.Allocate[uint32](d, 2)
 	}
 
@@ -143,10 +156,12 @@ func setUpTransforms(d *device.Device, mesh *meshSetup, points [3]int, own trans
 		passes = append(passes, own...)
 		mesh.stageStarts[stage+1] = int32(len(passes))
 	}
-	mesh.passes = device.Upload(d, passes)
+	copy(tables.passes[:], passes)
+	mesh.tables = device.Upload(d, []fftTables{tables})
 	mesh.roots = device.Upload(d, roots)
 	mesh.rootCount = int32(len(roots))
 	mesh.groupLines = int32(width)
+	mesh.lineGroups = int32(roundUp(waveCount(points)/points[0], width) / width)
 	return orders
 }
 

@@ -7,35 +7,39 @@ import "warpscope/gpu/device"
 
 // Shapes of the launches and their items.
 const (
-	clusterAtoms     = 8   // neighbours in space that share one pair list
-	pairThreads      = 128 // a warp a cluster
-	sortThreads      = 128 // a block a column
-	atomThreads      = 128
-	updateThreads    = 128
-	unitLanes        = 4 // threads, and at most as many atoms, of a unit
-	networkThreads   = 256
-	tileCapacity     = 384 // atoms, and as many constraints, in shared memory
-	bondedBatch      = 256 // terms, and at most as many atoms, that one block takes
-	spreadThreads    = 128 // a block for each 32 slots
-	gatherLanes      = 4   // threads an atom
-	gatherResidents  = 9   // blocks on a multiprocessor
-	solveThreads     = 256
-	fftThreads       = 384 // a block a plane, or a group of lines
-	fftLines         = 32  // in a group, at most
-	fftSmallRadix    = 8
-	fftMaxRadix      = 12
-	fftSharedPoints  = 6144 // the 48 KB of shared memory that every card has
-	fftFusedPasses   = 24
-	fftFusedPoints   = 6016 // what those passes leave of it
-	motionRun        = 256  // atoms whose momentum one warp sums
-	maxGroups        = 16
-	maxChainLength   = 20
-	ewaldDegree      = 4
-	slotBits         = 24 // of a list entry; the others mark exclusions
-	harmonicsPerTerm = 3
-	sumReplicas      = 16 // copies of the sums, so that warps seldom add to one address
-	haltStepShift    = 36
-	haltReasonShift  = 32
+	clusterAtoms      = 8   // neighbours in space that share one pair list
+	pairThreads       = 128 // a warp a cluster
+	fewLJAtoms        = 4   // most clusters of water have no more with a Lennard-Jones term
+	sharedListWarps   = 2   // for each of the last clusters
+	sortThreads       = 128 // a block a column
+	atomThreads       = 128
+	updateThreads     = 128
+	unitLanes         = 4 // threads, and at most as many atoms, of a unit
+	networkThreads    = 256
+	tileCapacity      = 384 // atoms, and as many constraints, in shared memory
+	bondedBatch       = 256 // terms, and at most as many atoms, that one block takes
+	spreadThreads     = 128 // a block for each 32 slots
+	gatherLanes       = 4   // threads an atom
+	gatherResidents   = 9   // blocks on a multiprocessor
+	solveThreads      = 256
+	fftThreads        = 384 // a block a plane, or a group of lines
+	convolveResidents = 2   // blocks of fftThreads on a multiprocessor
+	fftLines          = 32  // in a group, at most
+	fftSmallRadix     = 8
+	fftMaxRadix       = 12
+	fftSharedPoints   = 6144 // the 48 KB of shared memory that every card has
+	fftFusedPasses    = 24
+	fftRealTwiddles   = 64
+	fftFusedPoints    = 5918 // what fftTables leaves of it
+	motionRun         = 256  // atoms whose momentum one warp sums
+	maxGroups         = 16
+	maxChainLength    = 20
+	ewaldDegree       = 4
+	slotBits          = 24 // of a list entry; the others mark exclusions
+	harmonicsPerTerm  = 3
+	sumReplicas       = 16 // copies of the sums, so that warps seldom add to one address
+	haltStepShift     = 36
+	haltReasonShift   = 32
 )
 
 // Places in the sums. The energy terms come first, in the order of md.Term.
@@ -217,6 +221,7 @@ type setup struct {
 
 // atomSetup holds the arrays that keep the job's order of atoms.
 type atomSetup struct {
+	plainTurnLimit int32 // the most Lennard-Jones atoms of a cluster that takes plain turns
 	count          int32
 	positions      device.Array[double3]
 	velocities     device.Array[float4] // w is 1/mass, or zero for an atom that integration leaves alone
@@ -252,6 +257,9 @@ type listSetup struct {
 	youngCutoffNM float32  // with the buffer for half its life
 	capacity      int32    // entries of one cluster's list
 	triesImages   int32    // whether the cutoff may pass half the least width
+	wholeClusters int32    // the first, which have a warp each
+	parts         int32    // of all the lists, each for one warp
+	columnPitch   int32    // between the columns' counts
 	cellCounts    device.Array[int32]
 	columnCounts  device.Array[int32]
 	cellStarts    device.Array[int32] // for each column, its cells' first slots and then its end
@@ -377,13 +385,13 @@ type meshSetup struct {
 	spectrum   device.Array[float2]
 	potential  device.Array[float32]
 	// Our own transforms, where there are any.
-	passes       device.Array[fftPass]
-	stageStarts  [stageCount + 1]int32 // among the passes
-	roots        device.Array[float2]  // exp(−2πi·k/length), axis after axis
-	rootCount    int32
-	groupLines   int32 // along x, that one block takes
-	realTwiddles device.Array[realTwiddle]
-	queueCounts  device.Array[uint32]
+	tables      device.Array[fftTables]
+	stageStarts [stageCount + 1]int32 // among the passes
+	roots       device.Array[float2]  // of all the passes
+	rootCount   int32
+	groupLines  int32 // along x, that one block takes
+	lineGroups  int32
+	queueCounts device.Array[uint32]
 }
 
 //layout:align 8
@@ -413,18 +421,22 @@ const (
 )
 
 // fftPass is one pass over some lines in shared memory. Each line has runs of radix·gap elements.
+//
+//layout:align 16
 type fftPass struct {
-	radix               int16
+	radix               uint8
 	isBack, isAlongLine uint8
+	joinsInfluence      uint8 // it is the last on the way out, and may be taken with the next two
 	items               int32 // for the threads to share
-	lines, gap          fftDivisor
-	runs, firstRoot     int32
-	lineStride, stride  int32
+	// across counts what neighbouring lanes take: the lines, unless a line's elements lie together in global memory.
+	across, gap        fftDivisor
+	firstRoot          int32 // each place j in a gap has exp(−2πi·j·k/(radix·gap)), for k from 1
+	lineStride, stride int16
 }
 
 type fftDivisor struct {
 	value   int32
-	inverse float32
+	inverse uint32 // ⌊(2³² − 1)/value⌋
 }
 
 // realTwiddle holds the places of frequencies k and h − k in a row, and −i·exp(−πik/h).
@@ -433,6 +445,12 @@ type fftDivisor struct {
 type realTwiddle struct {
 	own, opposite   int32
 	real, imaginary float32
+}
+
+// fftTables are what a block copies to shared memory at one go.
+type fftTables struct {
+	passes       [fftFusedPasses]fftPass
+	realTwiddles [fftRealTwiddles]realTwiddle
 }
 
 // The sets of points that kernels/md_nearby.cuh can pass over.

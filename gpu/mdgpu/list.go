@@ -92,20 +92,48 @@ func (e *Engine) setUpColumns() {
 		capacity:      int32(capacity),
 		triesImages:   flag(triesImages(e.job, e.job.Forces.CutoffNM)),
 		cellCounts:    device.Allocate[int32](d, columns*(cells[2]+1)),
-		columnCounts:  device.Allocate[int32](d, columns),
+		columnPitch:   int32(columnPitch(columns)),
+		columnCounts:  device.Allocate[int32](d, columns*columnPitch(columns)),
 		cellStarts:    device.Allocate[int32](d, columns*(cells[2]+1)),
 		places:        device.Allocate[int2](d, atoms),
 		keys:          device.Allocate[uint64](d, e.slotCount),
 		clusters:      device.Allocate[cluster](d, clusters),
 		lengths:       device.Allocate[listLength](d, clusters),
 	}
+	e.shareLists(sharedClusters(e.job, clusters))
 	e.allocateEntries()
 }
 
-// allocateEntries adds the turn that the pair kernels read ahead of the last list.
+// shareLists splits those of that many last clusters.
+func (e *Engine) shareLists(shared int) {
+	whole := e.slotCount/clusterAtoms - shared
+	e.setup.list.wholeClusters = int32(whole)
+	e.setup.list.parts = int32(whole + shared*sharedListWarps)
+}
+
+// columnPitch sets the columns' counts apart, since additions to one cache line take turns, as far as leaves them
+// quick to add up.
+func columnPitch(columns int) int {
+	const lineWords, mostWords = 32, 8192
+	return min(max(mostWords/columns, 1), lineWords)
+}
+
+// sharedClusters are the last, whose lists are each split between warps. Beside the mesh's kernels some clusters
+// must wait for room, and a whole list would then keep the card for half as long again as all the others.
+// The split changes the rounding, so it depends on the job alone.
+func sharedClusters(job *md.Job, clusters int) int {
+	const leastClusters, mostShared = 1024, 1536
+	if job.Forces.Electrostatics != md.PME || clusters < leastClusters {
+		return 0
+	}
+	return min(clusters/3, mostShared)
+}
+
+// allocateEntries adds the turns that the pair kernels read ahead of the last list.
 func (e *Engine) allocateEntries() {
 	list := &e.setup.list
-	list.entries = device.Allocate[uint32](e.device, e.slotCount/clusterAtoms*int(list.capacity)+warpLanes)
+	const aheadEntries = 2 * sharedListWarps * warpLanes
+	list.entries = device.Allocate[uint32](e.device, e.slotCount/clusterAtoms*int(list.capacity)+aheadEntries)
 }
 
 // triesImages reports whether the job's box is skewed and so small that an image within that range may not be

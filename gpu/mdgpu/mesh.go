@@ -80,14 +80,14 @@ func (e *Engine) spread(stream device.Stream) {
 func (e *Engine) convolve(stream device.Stream, suffix string) {
 	mesh := &e.setup.mesh
 	if e.transforms == ownAll {
-		e.over(stream, "mesh_convolve"+suffix, e.convolveBlocks()*fftThreads, fftThreads)
+		e.over(stream, "mesh_convolve"+suffix, e.convolveBlocks()*e.convolveThreads(), e.convolveThreads())
 		return
 	}
 	e.device.Call(stream, "fft_forward", func(stream device.Stream) error {
 		return e.cuFFT.Forward(stream, device.Address(mesh.charges), device.Address(mesh.spectrum))
 	})
 	if e.transforms == ownLines {
-		e.over(stream, "mesh_solve_lines"+suffix, e.lineGroups()*fftThreads, fftThreads)
+		e.over(stream, "mesh_solve_lines"+suffix, int(e.setup.mesh.lineGroups)*fftThreads, fftThreads)
 	} else {
 		e.over(stream, "mesh_solve"+suffix, waveCount(e.job.Forces.Mesh.Points), solveThreads)
 	}
@@ -99,10 +99,11 @@ func (e *Engine) convolve(stream device.Stream, suffix string) {
 // convolveBlocks allows for the room that blocks hold while they wait for a stage.
 func (e *Engine) convolveBlocks() int {
 	card := e.device.Properties()
-	blocks := max(e.job.Forces.Mesh.Points[0], e.lineGroups())
+	blocks := max(e.job.Forces.Mesh.Points[0], int(e.setup.mesh.lineGroups))
 	switch {
 	case card.Members > 1: // all must fit at once
-		const residents = 3
+		const mostResidents = 3 // by their shared memory
+		residents := min(convolveResidents*fftThreads/e.convolveThreads(), mostResidents)
 		return min(blocks, max(1, residents*card.Multiprocessors/card.Members))
 	case e.listThreads() > card.Multiprocessors*card.ThreadsPerMultiprocessor:
 		// The pairs outlast two turns a block, and use the room: 2.5% on ApoA1, on an H200.
@@ -111,10 +112,12 @@ func (e *Engine) convolveBlocks() int {
 	return blocks
 }
 
-func (e *Engine) lineGroups() int {
+// convolveThreads leaves the pairs the registers that a small plane does not need.
+func (e *Engine) convolveThreads() int {
+	const wavesAThread, leastThreads = 4, 128
 	points := e.job.Forces.Mesh.Points
-	width := int(e.setup.mesh.groupLines)
-	return roundUp(waveCount(points)/points[0], width) / width
+	threads := roundUp(waveCount(points)/points[0]/wavesAThread, warpLanes)
+	return min(max(threads, leastThreads), fftThreads)
 }
 
 // meshQuantaPerE keeps every partial sum on the mesh under 2²⁴, where floats count exactly. A point gets at
@@ -143,7 +146,9 @@ func largestChargeE(job *md.Job) float64 {
 func (e *Engine) gather(stream device.Stream, weight int64) {
 	kernel := "mesh_gather" + strconv.Itoa(e.job.Forces.Mesh.Order)
 	// One cardful of threads, which load ahead as they stride: a quarter off the time at 707,000 atoms, on an H200.
-	threads := min(e.slotCount*gatherLanes, e.device.Properties().Multiprocessors*gatherResidents*atomThreads)
+	card := e.device.Properties()
+	blocks := max(1, card.Multiprocessors*gatherResidents/max(card.Members, 1))
+	threads := min(e.slotCount*gatherLanes, blocks*atomThreads)
 	if weight == 1 {
 		e.over(stream, kernel, threads, atomThreads)
 	} else {

@@ -66,7 +66,7 @@ func (e *Engine) reweighSlowForces(w work) {
 	case e.job.Forces.SeveralImages:
 		e.over(device.Pairs, "pairs_images_slow", len(e.job.System.Atoms)*warpLanes, pairThreads, uint64(extra))
 	default:
-		e.over(device.Pairs, "pairs_slow", e.listThreads(), pairThreads, uint64(w), uint64(extra))
+		e.over(device.Pairs, "pairs_slow", e.partThreads(), pairThreads, uint64(w), uint64(extra))
 	}
 	e.device.Join()
 	e.computeLJMesh(extra, false)

@@ -194,7 +194,7 @@ func (e *Engine) computePairs(w work, suffix string) {
 		}
 		e.over(device.Pairs, search, e.listThreads(), pairThreads)
 	}
-	threads := e.listThreads()
+	threads := e.partThreads()
 	if kernel == pairsAndBonded {
 		threads += int(e.setup.bonded.batches) * pairThreads
 	}
@@ -204,6 +204,9 @@ func (e *Engine) computePairs(w work, suffix string) {
 	}
 	e.over(device.Pairs, kernel, threads, pairThreads, arguments...)
 }
+
+// partThreads gives a warp to each part of a list.
+func (e *Engine) partThreads() int { return int(e.setup.list.parts) * warpLanes }
 
 // listThreads gives each cluster a warp.
 func (e *Engine) listThreads() int { return e.slotCount / clusterAtoms * warpLanes }

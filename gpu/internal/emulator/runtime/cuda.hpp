@@ -160,6 +160,7 @@ inline void exchange_if(bool is_asked, float scale, float d, float& gainer, floa
   loser -= scale * d;
 }
 inline void store_streaming(float2* to, float2 value) { *to = value; }
+inline uint32_t load_once(const uint32_t* from) { return *from; }
 inline void prefetch(const void*) {}
 inline void add_after_stores(uint32_t* counter, uint32_t value) { *counter += value; }
 inline uint32_t load_before_reads(uint32_t* counter) { return *counter; }
