@@ -87,6 +87,9 @@ func (b *builder) addEnergyFile() {
 	if b.job.Start.Box.Periodic() {
 		out.CellSteps = steps
 	}
+	if steps == 0 && b.job.Dynamics.Scaling != md.Isotropic { // else the volume gives the cell
+		out.CellSteps = out.EnergySteps
+	}
 	// Only these barostats make sander compute a pressure.
 	if barostat := b.job.Dynamics.Barostat; barostat == md.BerendsenBarostat || barostat == md.CellRescale {
 		out.PressureTensorSteps = steps

@@ -31,6 +31,7 @@ func TestEveryOutputIsAskedFor(t *testing.T) {
 				Format: md.RestartText, Series: []md.RestartSeries{{Prefix: "restart_", EverySteps: 10}},
 			}
 		},
+		"ntp=2":          func(out *md.Output) { out.CellSteps = out.EnergySteps },
 		"ntwe=20, ntp=1": func(out *md.Output) { out.EnergySteps, out.CellSteps, out.PressureTensorSteps = 10, 20, 20 },
 		"iwrap=1": func(out *md.Output) {
 			out.Restarts.Wrap = md.Wrap{Molecules: md.WrapAll, Nearest: true}
