@@ -318,15 +318,33 @@ func TestAProtocolThatIsGoingFollowsItsProjectUnderAnyName(t *testing.T) {
 	u.runLine(0, "pause project/runs/heat")
 	u.must(os.Rename(u.path("project"), u.path(project)))
 	u.run(0, "resume", project+"/runs/heat")
-	for runfolder.ProtocolGoing(u.path(project, "runs")) {
+	u.mustFinishItsStages(project + "/runs")
+}
+
+func TestAProtocolFollowsAMoveAtAnyMoment(t *testing.T) {
+	u := newUser(t)
+	u.writeWaterProtocol()
+	random := rand.New(rand.NewPCG(3, 4))
+	for range 8 {
+		u.shell("rm -rf moved && mkdir project && cp -r w project/")
+		u.runLine(0, "run project/w --stages --out project/runs --device cpu --threads 1 --detach")
+		time.Sleep(time.Duration(random.IntN(150)) * time.Millisecond)
+		u.must(os.Rename(u.path("project"), u.path("moved")))
+		u.mustFinishItsStages("moved/runs")
+	}
+}
+
+func (u *user) mustFinishItsStages(runs string) {
+	u.t.Helper()
+	for runfolder.ProtocolGoing(u.path(runs)) {
 		time.Sleep(20 * time.Millisecond)
 	}
 	listed := decode[struct {
 		Message string
 		Stages  []struct{ Status string }
-	}](u.run(0, "stages", project+"/runs", "--json"))
-	if listed.Stages[2].Status != "finished" {
-		t.Errorf("got %+v", listed)
+	}](u.run(0, "stages", runs, "--json"))
+	if listed.Stages[len(listed.Stages)-1].Status != "finished" {
+		u.t.Errorf("got %+v", listed)
 	}
 }
 

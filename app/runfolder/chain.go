@@ -74,6 +74,9 @@ func (f *Folder) Earlier() (*Folder, error) {
 // PinEarlier stores where the run that this one follows is now, which a run of version 1 knows only by its path.
 func (f *Folder) PinEarlier(earlier *Folder) error {
 	link := linkTo(earlier, f.Place())
+	if f.earlierAt(earlier.Dir) == nil {
+		return nil // it has been moved since it was found, so this link would lead nowhere
+	}
 	f.Manifest.After = earlier.Dir
 	if old := f.Manifest.AfterLink; old != nil && old.Path == link.Path {
 		return nil

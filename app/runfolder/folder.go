@@ -68,7 +68,11 @@ func Create(dir string, manifest Manifest, job *stored.Job) (*Folder, error) {
 			return nil, err
 		}
 	}
-	if err := claim(dir); err != nil {
+	makeDir := os.MkdirAll
+	if manifest.Stage != nil {
+		makeDir = os.Mkdir // or a protocol that has just been moved would come back in its old place
+	}
+	if err := claim(dir, makeDir); err != nil {
 		return nil, err
 	}
 	manifest.AfterLink = nil
@@ -98,8 +102,8 @@ func Create(dir string, manifest Manifest, job *stored.Job) (*Folder, error) {
 }
 
 // claim takes an empty folder. Of two processes that try at once, one makes samplesDir and the other fails.
-func claim(dir string) error {
-	if err := os.MkdirAll(dir, dirMode); err != nil {
+func claim(dir string, makeDir func(string, fs.FileMode) error) error {
+	if err := makeDir(dir, dirMode); err != nil {
 		return &sim.InputError{
 			File:    dir,
 			Problem: "cannot make the run folder: " + cause(err),

@@ -80,7 +80,7 @@ func CreateProtocol(dir, name, home string) (*Protocol, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := claim(dir); err != nil {
+	if err := claim(dir, os.MkdirAll); err != nil {
 		return nil, err
 	}
 	p := &Protocol{files: &Folder{Dir: dir}, Record: ProtocolRecord{

@@ -39,18 +39,27 @@ func SuperviseStages(
 	}()
 	since := time.Now()
 	var results []runfolder.Result
-	for _, stage := range protocol.Stages {
+	for stages := protocol.Stages; len(results) < len(stages); {
+		dir := owned.Dir()
 		var turn runs.StageTurn
-		if protocol, err = followHome(ctx, protocol, owned); err == nil {
+		found, err := followHome(ctx, protocol, owned)
+		if err == nil {
+			protocol = found
 			turn, err = runs.TurnOf(ctx, protocol, owned, results)
 		}
-		if err != nil && ctx.Err() != nil {
+		var outcome *Outcome
+		switch {
+		case err == nil:
+			outcome, err = superviseTurn(ctx, turn, since, optionsFor)
+		case ctx.Err() != nil:
 			return outcomes, nil
+		default:
+			err = fmt.Errorf("stage %s: %w", stages[len(results)].Name(), err)
 		}
-		if err != nil {
-			return outcomes, fmt.Errorf("stage %s: %w", stage.Name(), err)
+		hasBegun := outcome != nil && outcome.Steps > 0
+		if err != nil && !hasBegun && ctx.Err() == nil && owned.Dir() != dir {
+			continue // the folder was moved while the stage was being prepared
 		}
-		outcome, err := superviseTurn(ctx, turn, since, optionsFor)
 		if outcome != nil {
 			outcomes = append(outcomes, outcome)
 		}
@@ -149,7 +158,11 @@ func takeOverStages(ctx context.Context) error {
 		return err
 	}
 	defer owned.Release()
-	protocol, err := findProtocol(ctx, runs.RecipeOfProtocol(owned.Protocol))
+	var protocol *jobs.Protocol
+	for dir := ""; dir != owned.Dir(); { // again if the folder is moved meanwhile
+		dir = owned.Dir()
+		protocol, err = findProtocol(ctx, runs.RecipeOfProtocol(owned.Protocol))
+	}
 	if err != nil {
 		owned.Record.Message = err.Error()
 		return errors.Join(err, owned.Save())
