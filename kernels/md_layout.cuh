@@ -449,7 +449,6 @@ struct MeshSetup {
   float2* roots;  // of all the passes
   int32_t root_count;
   int32_t group_lines;  // along x, that one block takes
-  int32_t is_large;  // and so cleared by mesh_clear, not as it is solved
   int32_t line_groups;
   uint32_t* queue_counts;
 };

@@ -52,7 +52,7 @@ DEVICE void solve_lines(Trace trace) {
   for (int group = blockIdx.x; group < job.mesh.line_groups; group += gridDim.x) {
     solve_group<Rule, kEnergies>(group_of_lines(group), shared);
   }
-  const int waves = job.mesh.is_large ? 0 : job.mesh.points[0] * line_count();
+  const int waves = job.mesh.points[0] * line_count();
   for (int wave = thread_index(); wave < waves; wave += thread_count()) clear_charges(wave);
 }
 
@@ -72,7 +72,7 @@ DEVICE void solve(Trace trace) {
       const int y = row - x * rows;
       const int z = i - row * depth;
       job.mesh.spectrum[i] = influence.apply(job.mesh.spectrum[i], modes[0][x], modes[1][y], modes[2][z]);
-      if (!job.mesh.is_large) clear_charges(i);
+      clear_charges(i);
     }
     if (kEnergies) influence.report();
   }
@@ -93,12 +93,3 @@ KERNEL(kSolveThreads) mesh_solve_energy(Trace trace) { convolve::solve<Influence
 KERNEL(kSolveThreads) mesh_solve_nyquist(Trace trace) { convolve::solve<NyquistInfluence, false>(trace); }
 KERNEL(kSolveThreads) mesh_solve_nyquist_energy(Trace trace) { convolve::solve<NyquistInfluence, true>(trace); }
 KERNEL(kSolveThreads) mesh_solve_lj(Trace trace) { convolve::solve<LJInfluence, true>(trace); }
-
-// A large mesh is cleared by a few warps while the pairs run, since those leave the memory idle.
-KERNEL(kAtomThreads) mesh_clear(Trace trace) {
-  record_launch(trace);
-  const int* n = job.mesh.points;
-  const int fours = (n[0] * n[1] * n[2] + 3) / 4;
-  float4* charges = reinterpret_cast<float4*>(job.mesh.charges);
-  for (int i = thread_index(); i < fours; i += thread_count()) store_streaming(charges + i, {});
-}

@@ -31,10 +31,7 @@ DEVICE int64_t clock_ns() {
 }
 
 // For a value that nothing will read soon, so that it pushes no other out of the cache.
-template <typename T>
-DEVICE void store_streaming(T* to, T value) {
-  __stcs(to, value);
-}
+DEVICE void store_streaming(float2* to, float2 value) { __stcs(to, value); }
 
 // For a value that is read once in a step.
 DEVICE uint32_t load_once(const uint32_t* from) { return __ldcs(from); }

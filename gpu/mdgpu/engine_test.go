@@ -199,24 +199,6 @@ func TestEveryRadixAndKindOfTransformMatchesTheReference(t *testing.T) {
 	}
 }
 
-func TestALargeMeshIsClearedApartWithTheSameBits(t *testing.T) {
-	for _, points := range [][3]int{{15, 15, 15}, {13, 15, 15}} { // with our lines and without
-		job := smallJob()
-		job.Forces.Mesh.Points = points
-		usual := start(t, job, device.Options{})
-		large := start(t, job, device.Options{})
-		large.setup.mesh.isLarge = 1
-		device.SetSeated(large.device, "jobs", &large.setup)
-		must(usual.Advance(3))(t)
-		must(large.Advance(3))(t)
-		requireSameState(t, large, usual)
-		clears := func(l gpu.Launch) bool { return l.Kernel == "mesh_clear" }
-		if !slices.ContainsFunc(large.device.Plan().Launches, clears) {
-			t.Errorf("mesh %v was not cleared apart", points)
-		}
-	}
-}
-
 func TestPlanNamesEveryLaunchOfARun(t *testing.T) {
 	e := start(t, smallJob(), device.Options{})
 	must(e.Advance(12))(t)

@@ -390,7 +390,6 @@ type meshSetup struct {
 	roots       device.Array[float2]  // of all the passes
 	rootCount   int32
 	groupLines  int32 // along x, that one block takes
-	isLarge     int32 // and so cleared by mesh_clear, not as it is solved
 	lineGroups  int32
 	queueCounts device.Array[uint32]
 }

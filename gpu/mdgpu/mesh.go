@@ -11,9 +11,6 @@ import (
 
 func waveCount(points [3]int) int { return points[0] * points[1] * (points[2]/2 + 1) }
 
-// largeMeshWaves fill 16 MB. The kernels of a larger mesh wait on device memory, so they leave room for the pairs.
-const largeMeshWaves = 2 << 20
-
 func (e *Engine) setUpMesh() {
 	if !e.job.Forces.HasMesh() {
 		return
@@ -24,7 +21,6 @@ func (e *Engine) setUpMesh() {
 	mesh := meshSetup{
 		quantaPerE: meshQuantaPerE(e.job),
 		dampingNM2: float32(math.Pi * math.Pi / (settings.BetaPerNM * settings.BetaPerNM)),
-		isLarge:    flag(waves > largeMeshWaves),
 		charges:    device.Allocate[float32](d, 2*waves),
 		spectrum:   device.Allocate[float2](d, waves),
 		potential:  device.Allocate[float32](d, 2*waves),
@@ -98,11 +94,6 @@ func (e *Engine) convolve(stream device.Stream, suffix string) {
 	e.device.Call(stream, "fft_inverse", func(stream device.Stream) error {
 		return e.cuFFT.Inverse(stream, device.Address(mesh.spectrum), device.Address(mesh.potential))
 	})
-	if mesh.isLarge != 0 {
-		// A block on each multiprocessor fills the memory's bandwidth.
-		threads := min(waveCount(e.job.Forces.Mesh.Points), e.device.Properties().Multiprocessors*atomThreads)
-		e.over(stream, "mesh_clear", threads, atomThreads)
-	}
 }
 
 // convolveBlocks allows for the room that blocks hold while they wait for a stage.
@@ -156,11 +147,7 @@ func (e *Engine) gather(stream device.Stream, weight int64) {
 	kernel := "mesh_gather" + strconv.Itoa(e.job.Forces.Mesh.Order)
 	// One cardful of threads, which load ahead as they stride: a quarter off the time at 707,000 atoms, on an H200.
 	card := e.device.Properties()
-	residents := gatherResidents
-	if e.setup.mesh.isLarge != 0 {
-		residents /= 2
-	}
-	blocks := max(1, card.Multiprocessors*residents/max(card.Members, 1))
+	blocks := max(1, card.Multiprocessors*gatherResidents/max(card.Members, 1))
 	threads := min(e.slotCount*gatherLanes, blocks*atomThreads)
 	if weight == 1 {
 		e.over(stream, kernel, threads, atomThreads)

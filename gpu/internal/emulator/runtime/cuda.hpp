@@ -159,10 +159,7 @@ inline void exchange_if(bool is_asked, float scale, float d, float& gainer, floa
   gainer += scale * d;
   loser -= scale * d;
 }
-template <typename T>
-void store_streaming(T* to, T value) {
-  *to = value;
-}
+inline void store_streaming(float2* to, float2 value) { *to = value; }
 inline uint32_t load_once(const uint32_t* from) { return *from; }
 inline void prefetch(const void*) {}
 inline void add_after_stores(uint32_t* counter, uint32_t value) { *counter += value; }
