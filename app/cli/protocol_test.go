@@ -343,7 +343,7 @@ func (u *user) mustFinishItsStages(runs string) {
 		Message string
 		Stages  []struct{ Status string }
 	}](u.run(0, "stages", runs, "--json"))
-	if listed.Stages[len(listed.Stages)-1].Status != "finished" {
+	if listed.Stages[2].Status != "finished" {
 		u.t.Errorf("got %+v", listed)
 	}
 }

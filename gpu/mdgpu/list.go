@@ -119,7 +119,7 @@ func columnPitch(columns int) int {
 }
 
 // sharedClusters are the last, whose lists are each split between warps. Beside the mesh's kernels some clusters
-// must wait for room, and a whole list would then keep the card for half as long again as all the others.
+// must wait for room, and a whole list would then keep the step waiting when all others have ended.
 // The split changes the rounding, so it depends on the job alone.
 func sharedClusters(job *md.Job, clusters int) int {
 	const leastClusters, mostShared = 1024, 1536
