@@ -129,20 +129,26 @@ DEVICE void with_small_radix(int radix, Visit visit) {
   }
 }
 
-template <typename Visit>
+template <int kLargest, typename Visit>
 DEVICE void with_radix(int radix, Visit visit) {
   if (radix <= kFftSmallRadix) return with_small_radix(radix, visit);
   if (radix == 9) return visit(Radix<9>());
   if (radix == 10) return visit(Radix<10>());
+  if constexpr (kLargest > kFftMaxRadix) {
+    if (radix == 14) return visit(Radix<14>());
+    if (radix == 15) return visit(Radix<15>());
+    if (radix == 16) return visit(Radix<16>());
+  }
   visit(Radix<kFftMaxRadix>());
 }
 
-template <bool kConjugates = false>
-DEVICE void radix_pass(const FftPass& pass, int lines, const float2* roots, View from, View to) {
+// A sign of −1 conjugates the result.
+template <int kLargestRadix = kFftMaxRadix, bool kHasSign = false>
+DEVICE void radix_pass(const FftPass& pass, int lines, const float2* roots, View from, View to, float sign = 1) {
   const int gap = pass.gap.value;
   const int source_step = gap * from.stride;
   const int target_step = gap * to.stride;
-  with_radix(pass.radix, [&](auto radix) {
+  with_radix<kLargestRadix>(pass.radix, [&](auto radix) {
 #pragma unroll 1
     for (int item = threadIdx.x; item < pass.items; item += blockDim.x) {
       const int2 at = divide(item, pass.across);
@@ -160,7 +166,7 @@ DEVICE void radix_pass(const FftPass& pass, int lines, const float2* roots, View
       if (gap > 1 && !pass.is_back) twiddle(x, own_roots);
       float2* target = to.at(line, first);
 #pragma unroll
-      for (int k = 0; k < radix.value; k++, target += target_step) *target = kConjugates ? conjugate(x[k]) : x[k];
+      for (int k = 0; k < radix.value; k++, target += target_step) *target = {x[k].x, kHasSign ? sign * x[k].y : x[k].y};
     }
   });
 }

@@ -68,7 +68,7 @@ DEVICE void run(Trace trace) {
   const WorkQueue queue(job.mesh.queue_counts, first_back + planes);
   uint32_t drawn = queue.draw();
   load_tables(tables);
-  load_roots(shared);
+  load_roots(shared, job.mesh.root_count);
 #pragma unroll 1
   for (int item = queue.share(drawn); item < first_back + planes; item = queue.share(drawn)) {
     const Piece piece = piece_of(item, planes, first_back);

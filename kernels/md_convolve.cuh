@@ -1,7 +1,8 @@
 // From the charges on the mesh to the potential.
 //
-// There are three stages: planes out; lines along x out, solved and back; planes back. Where a plane fits in shared
-// memory one kernel does all of it (md_convolve.cu). Larger planes go through cuFFT (md_solve.cu).
+// There are three stages: planes out; lines along x out, solved and back; planes back. For a small mesh
+// one kernel does all of it (md_convolve.cu). A larger mesh has a kernel for each stage (md_planes.cu and
+// md_solve.cu).
 #pragma once
 #include "fft.cuh"
 #include "md_influence.cuh"
@@ -28,9 +29,9 @@ DEVICE Piece group_of_lines(int group) {
 }
 
 // The roots come first in shared memory, and the lines after them.
-DEVICE void load_roots(float2* shared) {
+DEVICE void load_roots(float2* shared, int count) {
 #pragma unroll 1
-  for (int k = threadIdx.x; k < job.mesh.root_count; k += blockDim.x) shared[k] = job.mesh.roots[k];
+  for (int k = threadIdx.x; k < count; k += blockDim.x) shared[k] = job.mesh.roots[k];
 }
 
 // Turns the charges' waves into the conjugates of the potential's. A thread keeps to one line of its group.

@@ -47,11 +47,13 @@ constexpr int kSpreadThreads = 128;  // a block for each 32 slots
 constexpr int kGatherLanes = 4;  // threads an atom
 constexpr int kGatherResidents = 9;  // blocks on a multiprocessor
 constexpr int kSolveThreads = 256;
-constexpr int kFftThreads = 384;  // a block a plane, or a group of lines
+constexpr int kFftThreads = 384;  // a block a plane, or a group of lines, of a small mesh
 constexpr int kConvolveResidents = 2;  // blocks of fftThreads on a multiprocessor
 constexpr int kFftLines = 32;  // in a group, at most
 constexpr int kFftSmallRadix = 8;
 constexpr int kFftMaxRadix = 12;
+constexpr int kFftPlaneRadix = 16;  // the largest for the planes of a large mesh
+constexpr int kSweepThreads = 256;  // a block a tile, or a group of lines, of a large mesh
 constexpr int kFftSharedPoints = 6144;  // the 48 KB of shared memory that every card has
 constexpr int kFftFusedPasses = 24;
 constexpr int kFftRealTwiddles = 64;
@@ -434,6 +436,17 @@ struct FftTables {
   RealTwiddle real_twiddles[kFftRealTwiddles];
 };
 
+// fftSweep is one launch over the planes of a large mesh, each way.
+struct FftSweep {
+  FftPass* passes;  // of the way out
+  int32_t pass_count;
+  int32_t tiles;
+  int32_t tile_rows;
+  int32_t pitch;  // of a tile's rows in shared memory
+  FftDivisor tile_columns;
+  FftDivisor tiles_across;
+};
+
 struct MeshSetup {
   int32_t points[3];
   uint3 origin;
@@ -443,14 +456,20 @@ struct MeshSetup {
   float* charges;
   float2* spectrum;
   float* potential;
+  int32_t potential_depth;  // from one of its rows to the next
   // Our own transforms, where there are any.
   FftTables* tables;
   int32_t stage_starts[kStageCount + 1];  // among the passes
   float2* roots;  // of all the passes
   int32_t root_count;
+  int32_t line_root_count;  // the first of them are those along x
   int32_t group_lines;  // along x, that one block takes
   int32_t line_groups;
   uint32_t* queue_counts;
+  // The planes of a large mesh.
+  FftSweep sweeps[2];
+  int32_t sweep_count;
+  RealTwiddle* real_twiddles;
 };
 
 // bornSphere is mdmath.BornSphere.

@@ -150,7 +150,7 @@ DEVICE void gather(Trace trace, float times = 1) {
     const Spline<kOrder> z(place.within.z);
     uint32_t rows[kOrder];
 #pragma unroll
-    for (int j = 0; j < kOrder; j++) rows[j] = opaque(uint32_t(row_at(0, wrapped(1, place.point.y + j))));
+    for (int j = 0; j < kOrder; j++) rows[j] = opaque(uint32_t(potential_row_at(0, wrapped(1, place.point.y + j))));
     float3 slope = {};
 #pragma unroll
     for (int lowest = 0; lowest < kOrder; lowest += kGatherLanes) {
@@ -160,7 +160,8 @@ DEVICE void gather(Trace trace, float times = 1) {
       float3 sums = {};
 #pragma unroll
       for (int i = 0; i < kOrder; i++) {
-        const float* plane = opaque(job.mesh.potential + (row_at(wrapped(0, place.point.x + i), 0) + depth));
+        const int start = potential_row_at(wrapped(0, place.point.x + i), 0);
+        const float* plane = opaque(job.mesh.potential + (start + depth));
         float plain = 0;
         float along_y = 0;
 #pragma unroll

@@ -1,4 +1,5 @@
-// What lies between cuFFT's transforms. It takes only the planes, unless x has a length that fft.cuh cannot.
+// What lies between the transforms of a large mesh's planes, ours or cuFFT's. If x has a length that fft.cuh cannot
+// take, cuFFT transforms the whole mesh.
 #include "md_convolve.cuh"
 
 namespace convolve {
@@ -11,7 +12,7 @@ template <typename Rule, bool kEnergies>
 DEVICE void solve_group(const Piece& piece, float2* shared) {
   const FftPass* passes = job.mesh.tables->passes;
   const int middle = job.mesh.stage_starts[kStageCount] / 2;
-  const View work = {shared + job.mesh.root_count, 1, job.mesh.group_lines};
+  const View work = {shared + job.mesh.line_root_count, 1, job.mesh.group_lines};
   const auto pass_at = [&](int index, bool is_back) {
     FftPass pass = passes[index];
     pass.is_back = is_back;  // as it was, but now known when compiling
@@ -38,20 +39,22 @@ DEVICE void solve_group(const Piece& piece, float2* shared) {
     __syncthreads();
   }
   // The real potential is its own conjugate, but cuFFT needs the lines as they should be.
-  radix_pass<true>(pass_at(2 * middle, true), piece.lines, shared, work, piece.sink);
+  const float sign = job.mesh.sweep_count > 0 ? 1 : -1;
+  radix_pass<kFftMaxRadix, true>(pass_at(2 * middle, true), piece.lines, shared, work, piece.sink, sign);
   __syncthreads();
 }
 
-// Between cuFFT's transforms of the planes.
+// Between the transforms of the planes.
 template <typename Rule, bool kEnergies>
 DEVICE void solve_lines(Trace trace) {
   record_launch(trace);
   __shared__ float2 shared[kFftSharedPoints];
-  load_roots(shared);
+  load_roots(shared, job.mesh.line_root_count);
   __syncthreads();
   for (int group = blockIdx.x; group < job.mesh.line_groups; group += gridDim.x) {
     solve_group<Rule, kEnergies>(group_of_lines(group), shared);
   }
+  if (job.mesh.sweep_count > 0) return;  // our sweeps clear what they read
   const int waves = job.mesh.points[0] * line_count();
   for (int wave = thread_index(); wave < waves; wave += thread_count()) clear_charges(wave);
 }
@@ -80,13 +83,13 @@ DEVICE void solve(Trace trace) {
 
 }  // namespace convolve
 
-#define LINES_KERNEL KERNEL_WITH_RESIDENTS(kFftThreads, 3)
+#define LINES_KERNEL KERNEL_WITH_RESIDENTS(kSweepThreads, 4)
 
 LINES_KERNEL mesh_solve_lines(Trace trace) { convolve::solve_lines<Influence, false>(trace); }
 LINES_KERNEL mesh_solve_lines_energy(Trace trace) { convolve::solve_lines<Influence, true>(trace); }
 LINES_KERNEL mesh_solve_lines_nyquist(Trace trace) { convolve::solve_lines<NyquistInfluence, false>(trace); }
 LINES_KERNEL mesh_solve_lines_nyquist_energy(Trace trace) { convolve::solve_lines<NyquistInfluence, true>(trace); }
-KERNEL(kFftThreads) mesh_solve_lines_lj(Trace trace) { convolve::solve_lines<LJInfluence, true>(trace); }
+KERNEL(kSweepThreads) mesh_solve_lines_lj(Trace trace) { convolve::solve_lines<LJInfluence, true>(trace); }
 
 KERNEL(kSolveThreads) mesh_solve(Trace trace) { convolve::solve<Influence, false>(trace); }
 KERNEL(kSolveThreads) mesh_solve_energy(Trace trace) { convolve::solve<Influence, true>(trace); }

@@ -72,5 +72,6 @@ struct Place {
 // For a point less than one mesh beyond the end.
 DEVICE int wrapped(int axis, int point) { return min(uint32_t(point), uint32_t(point - job.mesh.points[axis])); }
 DEVICE int row_at(int x, int y) { return (x * job.mesh.points[1] + y) * job.mesh.points[2]; }
+DEVICE int potential_row_at(int x, int y) { return (x * job.mesh.points[1] + y) * job.mesh.potential_depth; }
 
 }  // namespace mesh

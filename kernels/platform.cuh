@@ -33,6 +33,29 @@ DEVICE int64_t clock_ns() {
 // For a value that nothing will read soon, so that it pushes no other out of the cache.
 DEVICE void store_streaming(float2* to, float2 value) { __stcs(to, value); }
 
+// The shared memory that the launch asked for.
+template <typename T>
+DEVICE T* dynamic_shared() {
+  extern __shared__ uint4 memory[];
+  return reinterpret_cast<T*>(memory);
+}
+
+// Copies from global to shared memory without holding a register. The thread's copies are done after finish_copies.
+DEVICE void start_copy(float2* shared, const float2* global) {
+#if __CUDA_ARCH__ >= 800
+  const uint32_t to = __cvta_generic_to_shared(shared);
+  asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(to), "l"(global) : "memory");
+#else
+  *shared = __ldg(global);
+#endif
+}
+
+DEVICE void finish_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" ::: "memory");
+#endif
+}
+
 // For a value that is read once in a step.
 DEVICE uint32_t load_once(const uint32_t* from) { return __ldcs(from); }
 

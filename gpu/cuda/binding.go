@@ -2,7 +2,7 @@
 
 package cuda
 
-// What gorgonia.org/cu lacks: error names, mapped and pinned host memory and graphs from stream capture.
+// What gorgonia.org/cu lacks: error names, mapped and pinned host memory, large shared memory and graphs from stream capture.
 
 /*
 #cgo LDFLAGS: -lcuda
@@ -32,6 +32,8 @@ import (
 	"errors"
 	"reflect"
 	"unsafe"
+
+	"gorgonia.org/cu"
 
 	"warpscope/gpu"
 	"warpscope/gpu/device"
@@ -70,6 +72,19 @@ func (d *driver) MapHost(memory []byte) (device.Address, error) {
 	}
 	d.mapped = append(d.mapped, memory)
 	return device.Address(address), nil
+}
+
+// mostSharedMemory is what a block may have if its kernel asks first. Cards that allow no more than usual may give 0.
+const mostSharedMemory = cu.DeviceAttribute(C.CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN)
+
+const (
+	mostDynamicShared = C.CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES
+	sharedPercent     = C.CU_FUNC_ATTRIBUTE_PREFERRED_SHARED_MEMORY_CARVEOUT
+)
+
+func setAttribute(function cu.Function, attribute C.CUfunction_attribute, value int) error {
+	handle := *(*C.CUfunction)(unsafe.Pointer(&function)) // its only field, which cu does not export
+	return check("cuFuncSetAttribute", C.cuFuncSetAttribute(handle, attribute, C.int(value)))
 }
 
 func allocatePinned(bytes int) ([]byte, error) {

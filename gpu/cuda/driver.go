@@ -88,7 +88,7 @@ func (d *driver) readProperties() error {
 		cu.MaxBlockDimY:                &limits.Block[1],
 		cu.MaxBlockDimZ:                &limits.Block[2],
 		cu.MaxThreadsPerBlock:          &limits.ThreadsPerBlock,
-		cu.MaxSharedMemoryPerBlock:     &limits.SharedBytes,
+		mostSharedMemory:               &limits.SharedBytes,
 		cu.MaxRegistersPerBlock:        &limits.RegistersPerBlock,
 		cu.ComputeCapabilityMajor:      &d.capability[0],
 		cu.ComputeCapabilityMinor:      &d.capability[1],
@@ -101,6 +101,7 @@ func (d *driver) readProperties() error {
 			return fault("cuDeviceGetAttribute", err)
 		}
 	}
+	limits.SharedBytes = max(limits.SharedBytes, usualSharedBytes)
 	var err error
 	limits.MemoryBytes, _, err = cu.MemInfo()
 	return fault("cuMemGetInfo", err)

@@ -50,8 +50,8 @@ func (*dryDriver) Close() error                          { return nil }
 
 type dryKernel struct{}
 
-func (dryKernel) Resources(int) (int, int, int, error)         { return 0, 0, 0, nil }
-func (dryKernel) Launch(Stream, int, int, int, []uint64) error { return nil }
+func (dryKernel) Prepare(Shape) (int, int, int, error)      { return 0, 0, 0, nil }
+func (dryKernel) Launch(Stream, Shape, int, []uint64) error { return nil }
 
 type dryFFT [3]int
 

@@ -22,10 +22,21 @@ type launcher struct {
 	pass    *pass // set while a graph is captured
 }
 
+// Shape is a launch's grid.
+type Shape struct {
+	Blocks, Threads int
+	SharedBytes     int // of each block, beyond what its kernel declares
+	// SparesCache asks that only half of a multiprocessor's shared memory be used, since the rest serves as cache. A
+	// division holds until the multiprocessor is idle, so it binds the kernels that run beside this one too.
+	SparesCache bool
+}
+
+var oneThread = Shape{Blocks: 1, Threads: 1}
+
 type stageKey struct {
-	name            string
-	stream          Stream
-	blocks, threads int
+	name   string
+	stream Stream
+	shape  Shape
 }
 
 // stage is one kind of launch: a kernel with its shape, or a library's call.
@@ -45,20 +56,25 @@ func (d *Device) Blocks(items, itemsPerBlock int) int {
 
 // Launch queues a kernel. Its first parameter is a Trace, which Launch supplies.
 func (d *Device) Launch(stream Stream, kernel string, blocks, threads int, arguments ...uint64) {
-	play := func(card *Device) { card.launch(stream, kernel, blocks, card.members, threads, arguments) }
-	if !d.deferred(play, stream, kernel, blocks, threads, arguments) {
+	d.LaunchShaped(stream, kernel, Shape{Blocks: blocks, Threads: threads}, arguments...)
+}
+
+// LaunchShaped is Launch with a say in the use of shared memory.
+func (d *Device) LaunchShaped(stream Stream, kernel string, shape Shape, arguments ...uint64) {
+	play := func(card *Device) { card.launch(stream, kernel, shape, card.members, arguments) }
+	if !d.deferred(play, stream, kernel, shape, arguments) {
 		play(d)
 	}
 }
 
-func (d *Device) launch(stream Stream, kernel string, blocks, members, threads int, arguments []uint64) {
-	s := d.stage(stageKey{kernel, stream, blocks, threads}, kernel)
+func (d *Device) launch(stream Stream, kernel string, shape Shape, members int, arguments []uint64) {
+	s := d.stage(stageKey{kernel, stream, shape}, kernel)
 	if s == nil {
 		return
 	}
 	queue := d.queueFor(stream)
 	trace := d.begin(s, queue)
-	err := s.kernel.Launch(queue, blocks, members, threads, append([]uint64{trace}, arguments...))
+	err := s.kernel.Launch(queue, shape, members, append([]uint64{trace}, arguments...))
 	d.finish(s, err)
 }
 
@@ -74,7 +90,7 @@ func (d *Device) Call(stream Stream, name string, call func(Stream) error) {
 	}
 	queue := d.queueFor(stream)
 	trace := d.begin(s, queue)
-	d.fail(s.kernel.Launch(queue, 1, 1, 1, []uint64{trace}))
+	d.fail(s.kernel.Launch(queue, oneThread, 1, []uint64{trace}))
 	d.finish(s, call(queue))
 }
 
@@ -121,8 +137,8 @@ func (d *Device) newStage(key stageKey, name string) (*stage, error) {
 		return nil, err
 	}
 	s := &stage{kernel: kernel, launch: gpu.Launch{Kernel: key.name, Stream: key.stream.String()}}
-	if key.threads > 0 {
-		if err := d.shape(s, key.blocks, key.threads); err != nil {
+	if key.shape.Threads > 0 {
+		if err := d.shape(s, key.shape); err != nil {
 			return nil, err
 		}
 	}
@@ -130,20 +146,22 @@ func (d *Device) newStage(key stageKey, name string) (*stage, error) {
 	return s, err
 }
 
-func (d *Device) shape(s *stage, blocks, threads int) error {
+func (d *Device) shape(s *stage, shape Shape) error {
 	limits := d.properties.Limits
-	s.launch.Grid = [3]int{blocks, max(d.properties.Members, 1), 1}
+	s.launch.Grid = [3]int{shape.Blocks, max(d.properties.Members, 1), 1}
 	if s.launch.Kernel == clockKernel {
 		s.launch.Grid[1] = 1
 	}
-	s.launch.Block = [3]int{threads, 1, 1}
-	registers, sharedBytes, residentBlocks, err := s.kernel.Resources(min(threads, limits.ThreadsPerBlock))
+	s.launch.Block = [3]int{shape.Threads, 1, 1}
+	allowed := shape
+	allowed.Threads = min(shape.Threads, limits.ThreadsPerBlock)
+	registers, sharedBytes, residentBlocks, err := s.kernel.Prepare(allowed)
 	if err != nil {
 		return err
 	}
 	s.launch.Registers = registers
-	s.launch.SharedBytes = sharedBytes
-	s.occupancy = float64(residentBlocks*threads) / float64(d.properties.ThreadsPerMultiprocessor)
+	s.launch.SharedBytes = sharedBytes + shape.SharedBytes
+	s.occupancy = float64(residentBlocks*shape.Threads) / float64(d.properties.ThreadsPerMultiprocessor)
 	// The driver would answer with a bare "invalid argument".
 	if excess := limits.Check(s.launch); excess != nil {
 		return &gpu.Fault{

@@ -42,7 +42,7 @@ func (d *Device) RunChunk(key string, steps int, queueStep func(offset int)) {
 			queueStep(d.stepOffset)
 		}
 		d.stepOffset = 0
-		d.launch(Main, clockKernel, 1, 1, 1, []uint64{uint64(steps)})
+		d.launch(Main, clockKernel, oneThread, 1, []uint64{uint64(steps)})
 		d.markEnd(Main)
 	}
 	switch {

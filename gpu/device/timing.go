@@ -63,7 +63,7 @@ func (d *Device) markEnd(queue Stream) {
 		return
 	}
 	tick := d.pass.add(nil, queue, d.stepOffset)
-	d.fail(mark.Launch(queue, 1, 1, 1, []uint64{packTrace(noSlot, 0, tick)}))
+	d.fail(mark.Launch(queue, oneThread, 1, []uint64{packTrace(noSlot, 0, tick)}))
 }
 
 func (d *Device) collectTimings() {

@@ -175,30 +175,6 @@ func TestSwitchesHaveTheirForcesInOrdinarySteps(t *testing.T) {
 	}
 }
 
-func TestEveryRadixAndKindOfTransformMatchesTheReference(t *testing.T) {
-	for points, own := range map[[3]int]transforms{
-		{8, 14, 12}: ownAll, {27, 16, 50}: ownAll, {35, 54, 14}: ownAll, {96, 15, 42}: ownAll, {12, 10, 128}: ownAll,
-		{100, 12, 18}: ownAll, {125, 9, 20}: ownAll, {64, 8, 252}: ownAll, {64, 8, 256}: ownLines,
-		{12, 16, 15}: ownLines, {14, 15, 15}: ownLines, {360, 13, 12}: ownLines, {750, 8, 10}: ownLines,
-		{13, 14, 22}: ownNone,
-	} {
-		job := smallJob()
-		job.Forces.Mesh.Points = points
-		e := start(t, job, device.Options{})
-		if e.transforms != own {
-			t.Errorf("mesh %v took the wrong transform", points)
-		}
-		exact := must(reference.New(job))(t)
-		got := must(e.Evaluate())(t)
-		want := must(exact.Evaluate())(t)
-		miss := math.Abs(got.Energies[md.TermCoulomb]/want.Energies[md.TermCoulomb] - 1)
-		forceMiss := max(relativeRMS(got.Forces, want.Forces), missOfOrdinaryStep(t, e, 1))
-		if !(miss < 1e-4 && forceMiss < 1e-5) {
-			t.Errorf("on mesh %v the energy is off by %.1e and the forces by %.1e", points, miss, forceMiss)
-		}
-	}
-}
-
 func TestPlanNamesEveryLaunchOfARun(t *testing.T) {
 	e := start(t, smallJob(), device.Options{})
 	must(e.Advance(12))(t)

@@ -8,48 +8,61 @@ import (
 	"warpscope/gpu/device"
 )
 
-// transforms says how much of a mesh's FFT is our own. It depends on the mesh alone, never on the card's limits,
-// since cuFFT rounds differently.
+// transforms says how much of a mesh's FFT is our own. It depends on the job alone, never on the card's limits,
+// since each kind rounds differently.
 type transforms int
 
 const (
-	ownNone  transforms = iota
-	ownLines            // along x
-	ownAll
+	ownNone   transforms = iota
+	ownLines             // along x
+	ownSweeps            // all, in a kernel for each stage
+	ownFused             // all, in one
 )
 
 // leastGroupLines fill a sector of memory.
 const leastGroupLines = 4
 
-func transformsOf(points [3]int) transforms {
+// mostFusedAtoms is about where the pairs outlast three launches, which then hide beside them. On an H100 one kernel
+// was 3% faster at 71,000 atoms, and 3% slower at 92,000.
+const mostFusedAtoms = 80_000
+
+func transformsOf(points [3]int, atoms int) transforms {
 	x, y, half := points[0], points[1], points[2]/2
-	if radicesOf(x) == nil || (1+leastGroupLines)*x > fftSharedPoints {
+	xPasses := len(radicesOf(x, fftMaxRadix))
+	yPasses := len(radicesOf(y, fftMaxRadix))
+	zPasses := len(radicesOf(half, fftMaxRadix))
+	if xPasses == 0 || (1+leastGroupLines)*x > fftSharedPoints {
 		return ownNone
 	}
-	if points[2]%2 != 0 || radicesOf(y) == nil || radicesOf(half) == nil {
+	if points[2]%2 != 0 || yPasses == 0 || zPasses == 0 {
 		return ownLines
 	}
-	passes := 2*(len(radicesOf(x))+len(radicesOf(y))+len(radicesOf(half))) + stageCount
-	sharedPoints := x + y + half + max(y*rowPitch(half), x*fftLines)
-	if passes > fftFusedPasses || half/2 >= fftRealTwiddles || sharedPoints > fftFusedPoints {
-		return ownLines
+	passes := 2*(xPasses+yPasses+zPasses) + stageCount
+	plane := wholePlane(points)
+	sharedPoints := mostRoots(points) + max(plane.points(), x*fftLines)
+	fits := passes <= fftFusedPasses && half/2 < fftRealTwiddles && sharedPoints <= fftFusedPoints
+	switch {
+	case fits && atoms <= mostFusedAtoms:
+		return ownFused
+	case canSweep(points):
+		return ownSweeps
 	}
-	return ownAll
+	return ownLines
 }
 
-// rowPitch is odd, so that a column crosses all banks of shared memory.
-func rowPitch(half int) int { return (half + 1) | 1 }
-
 // radicesOf factors a length into the fewest passes of kernels/fft.cuh, as even as may be and rising, or returns nil.
-func radicesOf(length int) (best []int) {
-	for _, radix := range []int{2, 3, 4, 5, 6, 7, 8, 9, 10, fftMaxRadix} {
+func radicesOf(length, largest int) (best []int) {
+	for _, radix := range []int{2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 14, 15, 16} {
+		if radix > largest {
+			break
+		}
 		if length == radix {
 			return []int{radix}
 		}
 		if length < radix || length%radix != 0 {
 			continue
 		}
-		rest := radicesOf(length / radix)
+		rest := radicesOf(length/radix, largest)
 		if rest == nil {
 			return nil // some factor is too large a prime
 		}
@@ -127,7 +140,7 @@ func setUpTransforms(d *device.Device, mesh *meshSetup, points [3]int, own trans
 	}
 	alongX := sharedLines{count: width, length: points[0], lineStride: 1, stride: width}
 	// The first pass reads device memory with many loads at once, and the last leaves registers for the influence.
-	falling := radicesOf(points[0])
+	falling := radicesOf(points[0], fftMaxRadix)
 	slices.Reverse(falling)
 	linesOut, orders[0] = alongX.wayOut(falling, &roots)
 	lines := slices.Concat(linesOut, []fftPass{alongX.pass(fftInfluence, points[0])}, wayBack(linesOut))
@@ -135,18 +148,18 @@ func setUpTransforms(d *device.Device, mesh *meshSetup, points [3]int, own trans
 		lines[last].joinsInfluence = 1
 	}
 
+	mesh.lineRootCount = int32(len(roots))
 	var tables fftTables
-	if own == ownAll {
-		half := points[2] / 2
-		alongY := sharedLines{count: half + 1, length: points[1], lineStride: 1, stride: rowPitch(half)}
-		alongZ := sharedLines{count: points[1], length: half, lineStride: rowPitch(half), stride: 1}
-		var columns, rows []fftPass
-		columns, orders[1] = alongY.wayOut(radicesOf(points[1]), &roots)
-		rows, orders[2] = alongZ.wayOut(radicesOf(half), &roots)
-		rows[0].isAlongLine = 1
-		rows[0].across = rows[0].gap
-		orders[2] = append(orders[2], half)
-		planesOut = slices.Concat(rows, []fftPass{alongZ.pass(fftReal, half/2+1)}, columns)
+	if own == ownSweeps {
+		orders[1], orders[2] = setUpSweeps(d, mesh, points, &roots)
+	}
+	if own == ownFused {
+		plane := wholePlane(points)
+		orders[2] = plane.addRows(fftMaxRadix, &roots)
+		orders[1] = plane.addColumns(fftMaxRadix, &roots)
+		planesOut = plane.passes
+		planesOut[0].isAlongLine = 1
+		planesOut[0].across = planesOut[0].gap
 		copy(tables.realTwiddles[:], realTwiddles(orders[2]))
 		mesh.queueCounts = device.Allocate[uint32](d, 2)
 	}
@@ -161,7 +174,7 @@ func setUpTransforms(d *device.Device, mesh *meshSetup, points [3]int, own trans
 	mesh.roots = device.Upload(d, roots)
 	mesh.rootCount = int32(len(roots))
 	mesh.groupLines = int32(width)
-	mesh.lineGroups = int32(roundUp(waveCount(points)/points[0], width) / width)
+	mesh.lineGroups = int32(ceilDivide(waveCount(points)/points[0], width))
 	return orders
 }
 

@@ -22,11 +22,13 @@ const (
 	gatherLanes       = 4   // threads an atom
 	gatherResidents   = 9   // blocks on a multiprocessor
 	solveThreads      = 256
-	fftThreads        = 384 // a block a plane, or a group of lines
+	fftThreads        = 384 // a block a plane, or a group of lines, of a small mesh
 	convolveResidents = 2   // blocks of fftThreads on a multiprocessor
 	fftLines          = 32  // in a group, at most
 	fftSmallRadix     = 8
 	fftMaxRadix       = 12
+	fftPlaneRadix     = 16   // the largest for the planes of a large mesh
+	sweepThreads      = 256  // a block a tile, or a group of lines, of a large mesh
 	fftSharedPoints   = 6144 // the 48 KB of shared memory that every card has
 	fftFusedPasses    = 24
 	fftRealTwiddles   = 64
@@ -376,22 +378,37 @@ type slabSetup struct {
 }
 
 type meshSetup struct {
-	points     [3]int32
-	origin     uint3
-	quantaPerE float32                      // charges on the mesh are whole numbers of quanta
-	dampingNM2 float32                      // π²/β²
-	modes      [3]device.Array[fourierMode] // in the order in which the spectrum lies
-	charges    device.Array[float32]
-	spectrum   device.Array[float2]
-	potential  device.Array[float32]
+	points         [3]int32
+	origin         uint3
+	quantaPerE     float32                      // charges on the mesh are whole numbers of quanta
+	dampingNM2     float32                      // π²/β²
+	modes          [3]device.Array[fourierMode] // in the order in which the spectrum lies
+	charges        device.Array[float32]
+	spectrum       device.Array[float2]
+	potential      device.Array[float32]
+	potentialDepth int32 // from one of its rows to the next
 	// Our own transforms, where there are any.
-	tables      device.Array[fftTables]
-	stageStarts [stageCount + 1]int32 // among the passes
-	roots       device.Array[float2]  // of all the passes
-	rootCount   int32
-	groupLines  int32 // along x, that one block takes
-	lineGroups  int32
-	queueCounts device.Array[uint32]
+	tables        device.Array[fftTables]
+	stageStarts   [stageCount + 1]int32 // among the passes
+	roots         device.Array[float2]  // of all the passes
+	rootCount     int32
+	lineRootCount int32 // the first of them are those along x
+	groupLines    int32 // along x, that one block takes
+	lineGroups    int32
+	queueCounts   device.Array[uint32]
+	// The planes of a large mesh.
+	sweeps       [2]fftSweep
+	sweepCount   int32
+	realTwiddles device.Array[realTwiddle]
+}
+
+// fftSweep is one launch over the planes of a large mesh, each way.
+type fftSweep struct {
+	passes                   device.Array[fftPass] // of the way out
+	passCount                int32
+	tiles, tileRows          int32
+	pitch                    int32 // of a tile's rows in shared memory
+	tileColumns, tilesAcross fftDivisor
 }
 
 //layout:align 8

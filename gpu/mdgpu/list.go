@@ -183,4 +183,6 @@ func localDensityPerNM3(state *md.State) float64 {
 	return min(max(local, atoms/volume), mostOverMean*atoms/volume)
 }
 
-func roundUp(value, multiple int) int { return (value + multiple - 1) / multiple * multiple }
+func ceilDivide(dividend, divisor int) int { return (dividend + divisor - 1) / divisor }
+
+func roundUp(value, multiple int) int { return ceilDivide(value, multiple) * multiple }

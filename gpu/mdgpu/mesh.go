@@ -23,14 +23,20 @@ func (e *Engine) setUpMesh() {
 		dampingNM2: float32(math.Pi * math.Pi / (settings.BetaPerNM * settings.BetaPerNM)),
 		charges:    device.Allocate[float32](d, 2*waves),
 		spectrum:   device.Allocate[float2](d, waves),
-		potential:  device.Allocate[float32](d, 2*waves),
 	}
-	e.transforms = transformsOf(settings.Points)
+	e.transforms = transformsOf(settings.Points, len(e.job.System.Atoms))
+	if e.transforms == ownSweeps {
+		mesh.potential = device.Array[float32](mesh.spectrum)
+		mesh.potentialDepth = int32(settings.Points[2] + 2)
+	} else {
+		mesh.potential = device.Allocate[float32](d, 2*waves)
+		mesh.potentialDepth = int32(settings.Points[2])
+	}
 	var orders [3][]int
 	if e.transforms != ownNone {
 		orders = setUpTransforms(d, &mesh, settings.Points, e.transforms)
 	}
-	if e.transforms != ownAll {
+	if e.transforms == ownNone || e.transforms == ownLines {
 		e.cuFFT = d.PlanFFT(device.FFTShape{Points: settings.Points, ByPlane: e.transforms == ownLines})
 	}
 	origin := mdmath.MeshOrigin(e.job)
@@ -58,9 +64,9 @@ func (e *Engine) setUpMesh() {
 func (e *Engine) computeMesh(w work, suffix string) {
 	e.passPerturbed(passNone, passBlended, w)
 	e.spread(device.Mesh)
-	// Started at once, the pairs would fill the card and keep the transforms out. Held back, they fill the room
+	// Started at once, the pairs would fill the card and keep the one kernel out. Held back, they fill the room
 	// that those leave: 11% on DHFR, on an H200. A search takes so long that it needs the head start.
-	if w&stepList == 0 {
+	if w&stepList == 0 && e.transforms == ownFused {
 		e.device.Follow(device.Pairs, device.Mesh)
 	}
 	rule := ""
@@ -72,28 +78,67 @@ func (e *Engine) computeMesh(w work, suffix string) {
 	e.finishPerturbedMesh(w, rule+suffix, rule)
 }
 
+// The blocks of each kernel on a multiprocessor, which make 512 threads. Half or twice as many were up to 16% slower.
+const (
+	spreadBesidePairs     = 4
+	transformsBesidePairs = 2
+	gatherBesidePairs     = 4
+)
+
+// besidePairs shapes a launch for a mesh that has a kernel for each stage. Those wait on memory and the pairs on
+// arithmetic, so sharing each multiprocessor beats taking turns: by 7% of a step at 707,000 atoms, on an H100.
+func (e *Engine) besidePairs(items, threads, residents int) device.Shape {
+	blocks := e.device.Blocks(min(items, e.cardful(residents)), 1)
+	return device.Shape{Blocks: blocks, Threads: threads, SparesCache: true}
+}
+
+// cardful is the blocks that put so many on each multiprocessor, with those of the ensemble's other members.
+func (e *Engine) cardful(residents int) int {
+	card := e.device.Properties()
+	return max(1, card.Multiprocessors*residents/max(card.Members, 1))
+}
+
 func (e *Engine) spread(stream device.Stream) {
-	order := strconv.Itoa(e.job.Forces.Mesh.Order)
-	e.over(stream, "mesh_spread"+order, e.slotCount*spreadThreads/warpLanes, spreadThreads)
+	kernel := "mesh_spread" + strconv.Itoa(e.job.Forces.Mesh.Order)
+	blocks := ceilDivide(e.slotCount, warpLanes)
+	if e.transforms == ownFused {
+		e.over(stream, kernel, blocks*spreadThreads, spreadThreads)
+	} else {
+		e.device.LaunchShaped(stream, kernel, e.besidePairs(blocks, spreadThreads, spreadBesidePairs))
+	}
 }
 
 func (e *Engine) convolve(stream device.Stream, suffix string) {
 	mesh := &e.setup.mesh
-	if e.transforms == ownAll {
+	switch e.transforms {
+	case ownFused:
 		e.over(stream, "mesh_convolve"+suffix, e.convolveBlocks()*e.convolveThreads(), e.convolveThreads())
+	case ownSweeps:
+		for sweep := range mesh.sweepCount {
+			e.sweepPlanes(stream, "mesh_planes_out", sweep)
+		}
+		e.solve(stream, suffix)
+		for sweep := range mesh.sweepCount {
+			e.sweepPlanes(stream, "mesh_planes_back", mesh.sweepCount-1-sweep)
+		}
+	case ownLines, ownNone:
+		e.device.Call(stream, "fft_forward", func(stream device.Stream) error {
+			return e.cuFFT.Forward(stream, device.Address(mesh.charges), device.Address(mesh.spectrum))
+		})
+		e.solve(stream, suffix)
+		e.device.Call(stream, "fft_inverse", func(stream device.Stream) error {
+			return e.cuFFT.Inverse(stream, device.Address(mesh.spectrum), device.Address(mesh.potential))
+		})
+	}
+}
+
+func (e *Engine) solve(stream device.Stream, suffix string) {
+	if e.transforms == ownNone {
+		e.over(stream, "mesh_solve"+suffix, waveCount(e.job.Forces.Mesh.Points), solveThreads)
 		return
 	}
-	e.device.Call(stream, "fft_forward", func(stream device.Stream) error {
-		return e.cuFFT.Forward(stream, device.Address(mesh.charges), device.Address(mesh.spectrum))
-	})
-	if e.transforms == ownLines {
-		e.over(stream, "mesh_solve_lines"+suffix, int(e.setup.mesh.lineGroups)*fftThreads, fftThreads)
-	} else {
-		e.over(stream, "mesh_solve"+suffix, waveCount(e.job.Forces.Mesh.Points), solveThreads)
-	}
-	e.device.Call(stream, "fft_inverse", func(stream device.Stream) error {
-		return e.cuFFT.Inverse(stream, device.Address(mesh.spectrum), device.Address(mesh.potential))
-	})
+	shape := e.besidePairs(int(e.setup.mesh.lineGroups), sweepThreads, transformsBesidePairs)
+	e.device.LaunchShaped(stream, "mesh_solve_lines"+suffix, shape)
 }
 
 // convolveBlocks allows for the room that blocks hold while they wait for a stage.
@@ -106,7 +151,7 @@ func (e *Engine) convolveBlocks() int {
 		residents := min(convolveResidents*fftThreads/e.convolveThreads(), mostResidents)
 		return min(blocks, max(1, residents*card.Multiprocessors/card.Members))
 	case e.listThreads() > card.Multiprocessors*card.ThreadsPerMultiprocessor:
-		// The pairs outlast two turns a block, and use the room: 2.5% on ApoA1, on an H200.
+		// The pairs outlast two turns a block, and use the room: 2.5% at 92,000 atoms, on an H200.
 		return (blocks + 1) / 2
 	}
 	return blocks
@@ -146,9 +191,11 @@ func largestChargeE(job *md.Job) float64 {
 func (e *Engine) gather(stream device.Stream, weight int64) {
 	kernel := "mesh_gather" + strconv.Itoa(e.job.Forces.Mesh.Order)
 	// One cardful of threads, which load ahead as they stride: a quarter off the time at 707,000 atoms, on an H200.
-	card := e.device.Properties()
-	blocks := max(1, card.Multiprocessors*gatherResidents/max(card.Members, 1))
-	threads := min(e.slotCount*gatherLanes, blocks*atomThreads)
+	residents := gatherResidents
+	if e.transforms != ownFused {
+		residents = gatherBesidePairs
+	}
+	threads := min(e.slotCount*gatherLanes, e.cardful(residents)*atomThreads)
 	if weight == 1 {
 		e.over(stream, kernel, threads, atomThreads)
 	} else {

@@ -12,7 +12,7 @@ func startCell(job *md.Job) md.Box { return job.Forces.Cell(job.Start.Box) }
 func (e *Engine) isSlab() bool { return e.job.Forces.Walls != nil || e.job.Forces.CorrectsSlab }
 
 // atomRuns is how many runs of motionRun the atoms make.
-func (e *Engine) atomRuns() int { return (len(e.job.System.Atoms) + motionRun - 1) / motionRun }
+func (e *Engine) atomRuns() int { return ceilDivide(len(e.job.System.Atoms), motionRun) }
 
 func (e *Engine) setUpSlab() {
 	slab := &e.setup.slab

@@ -108,8 +108,7 @@ func (e *Engine) overAtoms(kernel string) {
 
 // overRuns gives a warp to each run of atoms.
 func (e *Engine) overRuns(kernel string, w work) {
-	runs := (len(e.job.System.Atoms) + motionRun - 1) / motionRun
-	e.over(device.Main, kernel, runs*warpLanes, atomThreads, uint64(w))
+	e.over(device.Main, kernel, e.atomRuns()*warpLanes, atomThreads, uint64(w))
 }
 
 func (e *Engine) sortAtoms() {

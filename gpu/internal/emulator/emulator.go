@@ -136,14 +136,14 @@ func (d *driver) Kernel(name string) (device.Kernel, error) {
 	return kernel{d, runGrid, entry}, err
 }
 
-func (kernel) Resources(int) (int, int, int, error) { return 0, 0, 0, nil }
+func (kernel) Prepare(device.Shape) (int, int, int, error) { return 0, 0, 0, nil }
 
-func (k kernel) Launch(_ device.Stream, blocks, members, threads int, arguments []uint64) error {
+func (k kernel) Launch(_ device.Stream, shape device.Shape, members int, arguments []uint64) error {
 	var padded [8]uint64
 	copy(padded[:], arguments)
 	return k.driver.queue(func() error {
 		first := (*C.uint64_t)(&padded[0])
-		if C.launch(k.runGrid, k.entry, C.int(blocks), C.int(members), C.int(threads), first) == 0 {
+		if C.launch(k.runGrid, k.entry, C.int(shape.Blocks), C.int(members), C.int(shape.Threads), first) == 0 {
 			return &gpu.Fault{Call: "launch", Detail: "threads wait at a barrier or shuffle that others never reach"}
 		}
 		return nil

@@ -160,6 +160,13 @@ inline void exchange_if(bool is_asked, float scale, float d, float& gainer, floa
   loser -= scale * d;
 }
 inline void store_streaming(float2* to, float2 value) { *to = value; }
+template <typename T>
+T* dynamic_shared() {
+  static T memory[(227 << 10) / sizeof(T)];
+  return memory;
+}
+inline void start_copy(float2* shared, const float2* global) { *shared = *global; }
+inline void finish_copies() {}
 inline uint32_t load_once(const uint32_t* from) { return *from; }
 inline void prefetch(const void*) {}
 inline void add_after_stores(uint32_t* counter, uint32_t value) { *counter += value; }
