@@ -44,6 +44,21 @@ var promises = []promise{
 	{0, "isolate example:water-648 --devices cpu --trials 1 --steps 10", []string{"verdict"}},
 	{0, "examples", nil},
 	{2, "run absent.tpr", []string{"status"}},
+	// From 0.2.0 on.
+	{0, "settings molecular", nil},
+	{0, "analyze molecular", []string{"name", "frames"}},
+	{0, "compare molecular next", []string{"a", "b"}},
+	{0, "plot molecular --out plot.png", nil},
+	{0, "picture molecular --out frame.png", []string{"frames", "atoms"}},
+	{0, "rename molecular other", nil},
+	{0, "free-energy windows", nil},
+	{0, "resume windows --steps 60 --device cpu", []string{"status", "lambda_states"}},
+	{0, "run example:peptide --replicas 2 --steps 10 --device cpu --out copies", []string{"status"}},
+	{0, "run example:peptide --temperatures 300,310 --exchange-every 10 --steps 20 --device cpu --out ladder", nil},
+	{0, "check stages --stages --card H100", nil},
+	{0, "run stages --stages --device cpu --out protocol", []string{"status"}},
+	{0, "stages stages", nil},
+	{0, "shims shims", nil},
 }
 
 func (u user) answer(p promise) (document map[string]any) {
@@ -70,7 +85,11 @@ func TestWhatReleasesStoredAndAnsweredStillHolds(t *testing.T) {
 			u.must(json.Unmarshal(u.read("answers.json"), &answers))
 			before := u.column("molecular", "potential")
 			for _, p := range promises {
-				then, now := answers[p.command], u.answer(p)
+				then, wasMade := answers[p.command]
+				if !wasMade {
+					continue
+				}
+				now := u.answer(p)
 				for field, value := range then {
 					for _, lost := range differences(field, value, now[field], slices.Contains(p.same, field)) {
 						t.Errorf("%s: %s", p.command, lost)
@@ -135,6 +154,15 @@ func freezeRelease(u user, path string) {
 	u.run(0, runSmall("molecular", 30, "--set", "ntp=1", "--set", "ntb=2")...)
 	u.runNetwork("network", "--steps", "300")
 	u.run(1, append([]string{"run", "--out", "failed", "--set", "dt=0.05"}, smallJob...)...)
+	u.must(os.CopyFS(u.path(".alchemy"), os.DirFS("../../sim/gromacs/testdata/alchemy")))
+	u.runLine(0, "run .alchemy/decouple.mdp .alchemy/conf.gro .alchemy/topol.top --lambdas all --steps 40 --device cpu "+
+		"--set tcoupl=v-rescale --set tc-grps=System --set tau-t=0.5 --set ref-t=300 --set nstdhdl=2 --out windows")
+	u.must(os.Mkdir(u.path("stages"), 0o700))
+	for _, name := range []string{"topol.top", "conf.gro"} {
+		u.write("stages/"+name, string(u.read(".alchemy", name)))
+	}
+	u.write("stages/step1.mdp", "integrator = steep\nnsteps = 5\nrcoulomb = 0.7\nrvdw = 0.7\n")
+	u.write("stages/step2.mdp", "nsteps = 10\nrcoulomb = 0.7\nrvdw = 0.7\n")
 	anonymous := strings.NewReplacer(u.dir, "/runs", `"`+runfolder.ThisHost()+`"`, `"host"`)
 	u.write("failed/status.json", anonymous.Replace(string(u.read("failed", "status.json"))))
 	u.run(1, "diagnose", "failed", "--bundle", "bundle.zip")

@@ -30,11 +30,19 @@ func (u user) storedRuns(archive fs.FS) {
 	resumed, err := fs.Sub(archive, "resumed")
 	u.must(err)
 	u.must(os.CopyFS(u.path("resumed"), resumed))
-	manifests, _ := filepath.Glob(u.path("*", "manifest.json"))
-	for _, path := range manifests {
-		name, _ := filepath.Rel(u.dir, path)
+	for _, name := range filesUnder(stored, ".", ".json") {
 		u.write(name, strings.ReplaceAll(string(u.read(name)), `"/runs/`, `"`+u.dir+"/"))
 	}
+}
+
+func filesUnder(archive fs.FS, folder, suffix string) (names []string) {
+	_ = fs.WalkDir(archive, folder, func(name string, _ fs.DirEntry, _ error) error {
+		if strings.HasSuffix(name, suffix) {
+			names = append(names, name)
+		}
+		return nil
+	})
+	return names
 }
 
 func openArchive(t *testing.T, path string) fs.FS {
@@ -54,7 +62,7 @@ func TestStoredRunsResumeWithTheSameEnergies(t *testing.T) {
 	}
 	for _, path := range paths {
 		archive := openArchive(t, path)
-		runs, err := fs.ReadDir(archive, "stored")
+		runs, err := fs.ReadDir(archive, "resumed")
 		if err != nil || len(runs) == 0 {
 			t.Fatalf("%s holds no runs: %v", path, err)
 		}
@@ -62,6 +70,7 @@ func TestStoredRunsResumeWithTheSameEnergies(t *testing.T) {
 			t.Run(filepath.Base(path)+"/"+run.Name(), func(t *testing.T) {
 				u := newUser(t)
 				u.storedRuns(archive)
+				u.run(0, "runs-dir", u.dir) // where alone a stand-in's run may resume
 				u.resumeAsTheReleaseDid(run.Name())
 			})
 		}
@@ -93,24 +102,31 @@ func (u user) resumeAsTheReleaseDid(run string) {
 	if !strings.Contains(flags, "reference") {
 		tolerance = 1e-4
 	}
-	columns, err := os.ReadDir(u.path("resumed", run, "samples"))
-	u.must(err)
-	for _, column := range columns {
-		then := u.values("resumed", run, "samples", column.Name())
-		now := u.values(run, "samples", column.Name())
-		if len(now) != len(then) || len(then) == 0 {
-			u.t.Errorf("%s has %d rows, and had %d", column.Name(), len(now), len(then))
-			continue
-		}
-		for row := range then {
-			if !agree(now[row], then[row], tolerance*largest(then)) {
-				u.t.Errorf("row %d of %s is %v, and was %v", row, column.Name(), now[row], then[row])
-				break
-			}
-		}
+	resumed := os.DirFS(u.path("resumed"))
+	columns := filesUnder(resumed, run, ".f64")
+	if len(columns) == 0 {
+		u.t.Error("the release left no samples")
 	}
-	if then, err := os.ReadFile(u.path("resumed", run, "energies.csv")); err == nil {
-		u.mustHaveTheShapeOf(string(u.read(run, "energies.csv")), string(then))
+	for _, column := range columns {
+		u.mustHaveTheValuesOf(column, u.values("resumed", column), tolerance)
+	}
+	for _, table := range filesUnder(resumed, run, "energies.csv") {
+		u.mustHaveTheShapeOf(string(u.read(table)), string(u.read("resumed", table)))
+	}
+}
+
+func (u user) mustHaveTheValuesOf(column string, then []float64, tolerance float64) {
+	u.t.Helper()
+	now := u.values(column)
+	if len(now) != len(then) || len(then) == 0 {
+		u.t.Errorf("%s has %d rows, and had %d", column, len(now), len(then))
+		return
+	}
+	for row := range then {
+		if !agree(now[row], then[row], tolerance*largest(then)) {
+			u.t.Errorf("row %d of %s is %v, and was %v", row, column, now[row], then[row])
+			return
+		}
 	}
 }
 
@@ -142,6 +158,26 @@ func largest(values []float64) (size float64) {
 
 func agree(a, b, within float64) bool {
 	return math.Abs(a-b) <= within || math.IsNaN(a) && math.IsNaN(b)
+}
+
+func TestTheStandInGoesOnFromAStoredCheckpoint(t *testing.T) {
+	u := newUser(t)
+	u.storedRuns(openArchive(t, "testdata/releases/0.2.0-runs.zip"))
+	before := u.read("mdrun-files", "md.trr")
+	inside := user{t, u.path("mdrun-files")}
+	inside.runLine(0, "mdrun -deffnm md -cpi -nsteps 20").mustSay("continuing from step 2020")
+	if after := u.read("mdrun-files", "md.trr"); len(after) <= len(before) || !bytes.HasPrefix(after, before) {
+		t.Errorf("the trajectory of %d bytes has %d, or others", len(before), len(after))
+	}
+}
+
+func TestAStoredRunOpensWithoutTheFramesThatItNames(t *testing.T) {
+	u := newUser(t)
+	u.storedRuns(openArchive(t, "testdata/releases/0.2.0-runs.zip"))
+	u.runLine(0, "plot frames --out frames.png")
+	if shown := u.runLine(0, "settings frames").stdout.String(); !strings.Contains(shown, "cutoff") {
+		t.Errorf("its settings are\n%s", shown)
+	}
 }
 
 const firstRelease = "testdata/releases/0.1.0-runs.zip"

@@ -248,16 +248,43 @@ func noteUse(v reflect.Value, used map[string]bool) {
 	}
 }
 
-// The commands' tests resume these runs. A field that none of them used could be lost unseen.
-func TestTheRunsOfVersion1UseEveryField(t *testing.T) {
-	archive := must(zip.OpenReader("../../cli/testdata/releases/0.1.0-runs.zip"))
+// storedFiles unpacks a release's runs, and lists the files in their folders.
+func storedFiles(t *testing.T, release string) []string {
+	t.Helper()
+	archive := must(zip.OpenReader("../../cli/testdata/releases/" + release + "-runs.zip"))
 	defer archive.Close()
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, archive); err != nil {
 		t.Fatal(err)
 	}
+	return must(filepath.Glob(filepath.Join(dir, "stored", "*", "*")))
+}
+
+// The commands' tests resume these runs. A field that none of them used could be lost unseen.
+func TestTheRunsOfVersion2UseEveryField(t *testing.T) {
 	used := map[string]bool{}
-	for _, path := range must(filepath.Glob(filepath.Join(dir, "stored", "*", "*"))) {
+	for _, path := range storedFiles(t, "0.2.0") {
+		_, encoded, _ := unseal(path)
+		switch filepath.Base(path) {
+		case "job.gob":
+			noteUse(reflect.ValueOf(must(decode[Job](encoded))), used)
+		case "checkpoint.bin", "final.bin":
+			noteUse(reflect.ValueOf(must(decode[Checkpoint](encoded))), used)
+		}
+	}
+	if !used["MolecularState.Converged"] || !used["stdp.Carry"] {
+		t.Fatal("the archive's runs were not read")
+	}
+	for field, isUsed := range used {
+		if !isUsed {
+			t.Errorf("no stored run uses %s", field)
+		}
+	}
+}
+
+func TestTheRunsOfVersion1UseEveryField(t *testing.T) {
+	used := map[string]bool{}
+	for _, path := range storedFiles(t, "0.1.0") {
 		version, encoded, _ := unseal(path)
 		switch name := filepath.Base(path); {
 		case version != 1:

@@ -8,153 +8,146 @@ if [[ $(hostname) != host ]]; then
 fi
 warpscope=$(realpath "$1")
 archive=$(realpath -m "$2")
-root=$(cd "$(dirname "$0")" && git rev-parse --show-toplevel)
+here=$(realpath "$(dirname "$0")")
+root=$(git -C "$here" rev-parse --show-toplevel)
 
 mkdir /runs
 trap 'rm -rf /runs' EXIT
 cd /runs
-export HOME=/runs/home
-mkdir in
-cp -r "$root"/sim/gromacs/testdata/mixture "$root"/sim/namd/testdata/peptide in/
-cp "$root"/sim/amber/testdata/{opc,peptide,chamber}.{prmtop,rst7}.gz "$root"/sim/amber/testdata/peptide.leap.gz in/
+export HOME=/runs/.home CUDA_VISIBLE_DEVICES=
+"$warpscope" runs-dir /runs
+cp -r "$here/inputs" in
+cp -r "$root"/sim/gromacs/testdata/{mixture,alchemy,rare,slab,endless} in/
+cp "$root"/sim/namd/testdata/peptide/* in/namd/
+cp "$root"/sim/amber/testdata/{opc,peptide,chamber,zinc}.{prmtop,rst7}.gz "$root"/sim/amber/testdata/peptide.leap.gz in/
 gunzip in/*.gz
 
 run() { # FOLDER STEPS ARGUMENT...
-  "$warpscope" run --out "$1" --steps "$2" --device reference --seed 5 \
-    --set energy-steps=4 --set trajectory-steps=10 "${@:3}"
+  "$warpscope" run --out "$1" --steps "$2" --device reference --seed 5 --set energy-steps=4 "${@:3}"
 }
-gromacs() { # FOLDER STEPS MDP ARGUMENT...
-  run "$1" "$2" in/mixture/{conf.gro,topol.top,index.ndx,"$3.mdp"} "${@:4}"
+gromacs() { # FOLDER SYSTEM MDP SETTING...
+  local settings=("${@:4}")
+  run "$1" 20 "in/$2"/{conf.gro,topol.top,"$3.mdp"} "${settings[@]/#/--set=}"
 }
-mdin() { printf 'A stored run\n&cntrl %s /\n%s' "$2" "${3:-}" >"in/$1.mdin"; }
+amber() { # FOLDER STEPS SYSTEM CNTRL [MORE]
+  printf 'A stored run\n&cntrl %s /\n%s\n' "$4" "${5:-}" >"in/$1.mdin"
+  run "$1" "$2" "in/$3".{prmtop,rst7} "in/$1.mdin"
+}
 
-gromacs mesh 20 pme --set solute-only=yes
-gromacs ramp 20 force-switch
-gromacs field 20 potential-switch
-gromacs cutoff 20 cutoff --set tcoupl=berendsen --set tc-grps=System --set tau-t=0.1 --set ref-t=300 \
-  --set pcoupl=berendsen --set compressibility=4.5e-5 --set ref-p=1 --set nsttcouple=2 --set nstpcouple=2
+store_gromacs() {
+  gromacs mesh mixture pme solute-only=yes nstxout-compressed=10
+  gromacs ramp mixture force-switch annealing='periodic periodic'
+  gromacs field mixture potential-switch
+  gromacs groups mixture groups
+  gromacs inertia mixture p3m tcoupl=nose-hoover tc-grps=System tau-t=0.5 ref-t=300 nsttcouple=2 nstpcouple=2 \
+    pcoupl=parrinello-rahman pcoupltype=semiisotropic 'compressibility=4.5e-5 4.5e-5' 'ref-p=1 1'
+  gromacs verlet mixture pme integrator=md-vv tcoupl=nose-hoover nh-chain-length=3 pcoupl=no nsttcouple=2 \
+    coulomb-modifier=potential-switch rcoulomb-switch=0.8
+  gromacs forms rare forms
+  gromacs pulse rare field
+  gromacs pull rare pull pull-coord1-start=yes pull-pbc-ref-prev-step-com=yes
+  gromacs sliding rare pull pull-coord2-geometry=direction-periodic
+  gromacs walls slab walls-9-3 wall-r-linpot=0.3
+  gromacs dispersion slab lj-pme-arithmetic
+  gromacs endless endless rigid
+  sed -i 's/^4 1 300 300 300$/& 100 100 100/' in/alchemy/topol.top # a second restraint that changes
+  gromacs relative alchemy relative
+  gromacs gapsys alchemy gapsys dhdl-derivatives=no dhdl-print-energy=potential
+  gromacs decouple alchemy decouple tcoupl=v-rescale tc-grps=System tau-t=0.5 ref-t=300 \
+    pcoupl=c-rescale compressibility=4.5e-5 ref-p=1 refcoord-scaling=all
+  gromacs growth alchemy growth
+  gromacs motion alchemy motion
+  run minimised 20 in/mixture/{conf.gro,topol.top,pme.mdp} --set integrator=steep --set nstxout=8
+  run continued 20 in/mixture/{topol.top,pme.mdp} mesh/
+}
 
-mdin sites 'nstlim=99, cut=6, ntc=2, ntf=2, dt=0.002, ntt=3, gamma_ln=2, tempi=300, ntp=1, barostat=2, mcbarint=3,
-  ntwr=10, fswitch=5' '&ewald skinnb=0.5 /'
-run sites 20 in/opc.{prmtop,rst7} in/sites.mdin
-mdin born 'nstlim=99, igb=8, saltcon=0.2, tempi=200, ntr=1, restraint_wt=2, restraintmask=":2"'
-run born 20 in/peptide.{prmtop,rst7} in/born.mdin --limits M2090
-mdin minimiser 'imin=1, maxcyc=99, ntb=0, cut=999'
-run minimiser 20 in/chamber.{prmtop,rst7} in/minimiser.mdin
-run stages 20 in/peptide/npt.conf
-mdin converged 'imin=1, maxcyc=999, drms=20, igb=1'
-run converged 999 in/peptide.{prmtop,rst7} in/converged.mdin
+store_amber() {
+  local water='nstlim=99, cut=6, ntc=2, ntf=2, dt=0.002, tempi=300'
+  amber sites 20 opc "$water, ntt=3, gamma_ln=2, ntp=3, csurften=1, gamma_ten=5, barostat=2, mcbarint=3, ntwr=-10,
+    fswitch=5, iwrap=1, ntwx=10, ntwprt=8" '&ewald skinnb=0.5 /'
+  amber impulses 20 zinc "$water, nrespa=2, vlimit=0.5, nscm=8, ntwe=6" '&ewald skinnb=0.5, nfft1=15, nfft2=15, nfft3=15 /'
+  amber born 20 peptide 'nstlim=99, igb=8, saltcon=0.2, tempi=200, ntr=1, restraint_wt=2, restraintmask=":2", gbsa=1'
+  amber nmr 20 peptide 'nstlim=99, igb=5, gbsa=3, tempi=200, nmropt=1' "&wt type='DUMPFREQ', istep1=5 /
+&wt type='REST', istep1=0, istep2=50, value1=0.5, value2=1 /
+&wt type='END' /
+DISANG=nmr.rst
+DUMPAVE=dump.dat"
+  amber minimiser 20 chamber 'imin=1, maxcyc=99, ntb=0, cut=999'
+  amber converged 999 peptide 'imin=1, maxcyc=999, drms=20, igb=1'
+  amber failed 999 peptide 'nstlim=999, igb=1, dt=0.004, tempi=900' || true
+}
+
+store_namd() {
+  for name in changes colvars images; do run "$name" 20 "in/namd/$name.conf"; done
+  cp colvars/trajectory.dcd in/namd/frames.dcd
+  "$warpscope" run --out frames --device reference in/namd/frames.conf
+}
 
 # A chain whose second part has run. Its third has not begun, since it found the second one stopped.
-mdin next 'nstlim=99, igb=8, saltcon=0.2, irest=1, ntx=5, ntt=1, tautp=0.1'
-run second 20 in/peptide.{prmtop,leap} in/next.mdin --after born
-cp second/status.json finished.json
-sed -i '0,/"finished"/s//"stopped"/' second/status.json
-run waiting 20 in/peptide.{prmtop,leap} in/next.mdin --after second || true
-mv finished.json second/status.json
+store_chain() {
+  printf 'A later part\n&cntrl nstlim=99, igb=8, saltcon=0.2, irest=1, ntx=5, ntt=1, tautp=0.1 /\n' >in/next.mdin
+  run second 20 in/peptide.{prmtop,leap} in/next.mdin --after born --limits M2090
+  cp second/status.json in/finished.json
+  sed -i '0,/"finished"/s//"stopped"/' second/status.json
+  run waiting 20 in/peptide.{prmtop,leap} in/next.mdin --after second || true
+  mv in/finished.json second/status.json
+}
 
-mdin unstable 'nstlim=999, igb=1, dt=0.004, tempi=900'
-run failed 999 in/peptide.{prmtop,rst7} in/unstable.mdin || true
+store_upgraded() {
+  python3 -m zipfile -e "$here/0.1.0-runs.zip" in/old
+  "$warpscope" run --again in/old/stored/stages --out upgraded --device reference
+}
+
+store_several() {
+  printf 'A rung\n&cntrl nstlim=99, igb=1, ntt=3, gamma_ln=2, tempi=300 /\n' >in/rung.mdin
+  run ladder 20 in/peptide.{prmtop,rst7} in/rung.mdin --temperatures 300,310,320 --exchange-every 10
+  mkdir stage-files
+  cp in/peptide.{prmtop,rst7} stage-files/
+  printf 'Minimising\n&cntrl imin=1, maxcyc=10, igb=1 /\n' >stage-files/step1.in
+  printf 'Heating\n&cntrl nstlim=20, ntpr=4, igb=1, ntt=3, gamma_ln=2, tempi=300 /\n' >stage-files/step2.in
+  "$warpscope" run stage-files --stages --out protocol --device reference --seed 5
+}
+
+store_stand_ins() {
+  mkdir mdrun-files pull-files pmemd-files
+  cp in/mixture/groups.tpr mdrun-files/md.tpr
+  (cd mdrun-files && "$warpscope" mdrun -deffnm md -nsteps 20)
+  cp in/rare/pull.tpr pull-files/md.tpr
+  (cd pull-files && "$warpscope" mdrun -deffnm md -nsteps 20 -xvg none)
+  cp in/peptide.{prmtop,rst7} pmemd-files/
+  printf 'Forces\n&cntrl nstlim=20, igb=1, tempi=300, ig=5, ntpr=4, ntwx=10, ntwf=10 /\n' >pmemd-files/md.in
+  (cd pmemd-files && "$warpscope" pmemd -i md.in -p peptide.prmtop -c peptide.rst7 -o md.out)
+}
+
+store_gromacs
+store_amber
+store_namd
+store_chain
+store_upgraded
+store_several
+store_stand_ins
 "$warpscope" drill grid-too-large --device cpu --out drill || true
-
-printf 'cell,time_ms\n0,5\n1,9\n1,9\n1,130\n' >in/listed.csv
-printf 'pre,post,weight,delay_ms\n0,1,0.3,2\n1,3,0.2,7\n' >in/edges.csv
-cat >in/network.toml <<'END'
-[run]
-duration_ms = 400
-seed = 3
-synapses = "conductance"
-tau_ms = { ampa = 3, nmda = 80, gaba_a = 10, gaba_b = 200 }
-probe = { cells = [1] }
-record = ["cells"]
-
-[[group]]
-name = "noise"
-size = 12
-model = "poisson"
-sign = "excitatory"
-rate_hz = { min = 20, max = 90 }
-stp = { U = 0.5, tau_d_ms = 20, tau_f_ms = 30 }
-
-[[group]]
-name = "cells"
-size = 12
-sign = "excitatory"
-a = 0.02
-b = 0.2
-c = { min = -65, max = -55 }
-d = 8
-v0 = -70
-current = [4, 6, 5, 5, 5, 2, 3, 5, 2, 4, 6, 4]
-
-[[group]]
-name = "listed"
-size = 2
-model = "listed"
-sign = "inhibitory"
-spikes = "listed.csv"
-
-[[group]]
-name = "idle"
-size = 1
-model = "poisson"
-rate_hz = 5
-
-[[projection]]
-name = "input"
-from = "noise"
-to = "cells"
-probability = 0.5
-weight = [0.01, 0.05]
-delay_ms = [1, 20]
-stdp = { a_plus = 0.004, a_minus = 0.005, tau_plus_ms = 15, tau_minus_ms = 30, w_max = 0.08, every_ms = 40, drift = 0.0001, carry = 0.5 }
-
-[[projection]]
-name = "each"
-from = "noise"
-to = "cells"
-one_to_one = true
-weight = 0.02
-delay_ms = 1
-
-[[projection]]
-name = "recurrent"
-from = "cells"
-to = "cells"
-fan_out = 3
-weight = 0.02
-delay_ms = 4
-
-[[projection]]
-name = "inhibition"
-from = "listed"
-to = "cells"
-edges = "edges.csv"
-
-[[kick]]
-to = "cells"
-cells = 2
-current = 15
-END
 "$warpscope" run in/network.toml --out network --steps 110 --device cpu
+rm -r in
 
-runs=(mesh ramp field cutoff sites born minimiser stages converged waiting second failed drill network)
+folders=(*/)
 mkdir stored resumed
-cp -r "${runs[@]}" stored/
+cp -a "${folders[@]}" stored/
 # Each resumes with the others as they were stored.
-for name in "${runs[@]}"; do
+for name in "${folders[@]%/}"; do
   case $name in
+    *-files | frames) continue ;; # the frames are in a file that is gone
     network) resume=(--steps 400 --device cpu) ;;
     drill) resume=(--steps 210 --device cpu) ;;
     failed | converged) resume=(--steps 1000 --device reference) ;;
+    protocol) resume=() ;;
     *) resume=(--steps 60 --device reference) ;;
   esac
   mkdir "resumed/$name"
   "$warpscope" resume "$name" "${resume[@]}" --json >"resumed/$name/result.json" || true
   echo "${resume[*]}" >"resumed/$name/flags"
-  cp -r "$name/samples" "resumed/$name/"
-  if [[ -e $name/energies.csv ]]; then cp "$name/energies.csv" "resumed/$name/"; fi
-  rm -r "$name"
-  cp -r "stored/$name" .
+  find "$name" \( -name '*.f64' -o -name energies.csv \) -exec cp --parents -t resumed {} +
+  rm -r "${folders[@]}"
+  cp -a stored/* .
 done
 python3 -m zipfile -c "$archive" stored resumed
