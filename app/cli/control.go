@@ -32,16 +32,9 @@ func resumeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			endGuard := guardMemory(command)
-			defer endGuard()
-			display := newRunDisplay(command, &launch)
-			display.onRunning = endGuard
-			launched, err := app.ResumeAll(command.Context(), folders, launch)
-			display.close()
-			if err != nil {
-				return err
-			}
-			return printLaunched(command, launched...)
+			return launchInView(command, launch, func(launch app.Launch) ([]app.Launched, error) {
+				return app.ResumeAll(command.Context(), folders, launch)
+			})
 		},
 	}
 	flags.addTo(command)

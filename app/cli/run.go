@@ -99,21 +99,14 @@ func (f *runFlags) runJob(command *cobra.Command, files []string) error {
 	if err != nil {
 		return err
 	}
-	endGuard := guardMemory(command)
-	defer endGuard()
-	plan := f.planFor(command, launch)
-	job, err := plan.Load(command.Context(), recipe)
-	if err != nil {
-		return orStages(command, files, err)
-	}
-	display := newRunDisplay(command, &launch)
-	display.onRunning = endGuard // a worker needs more memory than its supervisor
-	launched, err := app.Start(command.Context(), job, plan, launch)
-	display.close()
-	if err != nil {
-		return err
-	}
-	return printLaunched(command, launched...)
+	return launchInView(command, launch, func(launch app.Launch) ([]app.Launched, error) {
+		plan := f.planFor(command, launch)
+		job, err := plan.Load(command.Context(), recipe)
+		if err != nil {
+			return nil, orStages(command, files, err)
+		}
+		return app.Start(command.Context(), job, plan, launch)
+	})
 }
 
 func (f *runFlags) repeat(command *cobra.Command, folder *runfolder.Folder) error {
@@ -121,11 +114,18 @@ func (f *runFlags) repeat(command *cobra.Command, folder *runfolder.Folder) erro
 	if err != nil {
 		return err
 	}
+	return launchInView(command, launch, func(launch app.Launch) ([]app.Launched, error) {
+		return app.Repeat(command.Context(), folder, f.planFor(command, launch), launch)
+	})
+}
+
+// launchInView shows the progress of the runs that start makes, and then their outcome.
+func launchInView(command *cobra.Command, launch app.Launch, start func(app.Launch) ([]app.Launched, error)) error {
 	endGuard := guardMemory(command)
 	defer endGuard()
 	display := newRunDisplay(command, &launch)
-	display.onRunning = endGuard
-	launched, err := app.Repeat(command.Context(), folder, f.planFor(command, launch), launch)
+	display.onRunning = endGuard // a worker needs more memory than its supervisor
+	launched, err := start(launch)
 	display.close()
 	if err != nil {
 		return err
