@@ -166,7 +166,9 @@ DEVICE void radix_pass(const FftPass& pass, int lines, const float2* roots, View
       if (gap > 1 && !pass.is_back) twiddle(x, own_roots);
       float2* target = to.at(line, first);
 #pragma unroll
-      for (int k = 0; k < radix.value; k++, target += target_step) *target = {x[k].x, kHasSign ? sign * x[k].y : x[k].y};
+      for (int k = 0; k < radix.value; k++, target += target_step) {
+        *target = {x[k].x, kHasSign ? sign * x[k].y : x[k].y};
+      }
     }
   });
 }

@@ -37,7 +37,8 @@ DEVICE void pass_atom(const PerturbedAtom& atom, int gathered, int spread, int w
     const int depth = mesh::wrapped(2, place.point.z + k);
     const float3 w = {mesh::pick(x.weights, i), mesh::pick(y.weights, j), mesh::pick(z.weights, k)};
     const float3 dw = {mesh::pick(x.slopes, i), mesh::pick(y.slopes, j), mesh::pick(z.slopes, k)};
-    if (quanta != 0) atomicAdd(job.mesh.charges + mesh::row_at(mesh_x, mesh_y) + depth, rintf(quanta * w.x * w.y * w.z));
+    float* charge = job.mesh.charges + mesh::row_at(mesh_x, mesh_y) + depth;
+    if (quanta != 0) atomicAdd(charge, rintf(quanta * w.x * w.y * w.z));
     const float value = gathered == kPassNone ? 0 : job.mesh.potential[mesh::potential_row_at(mesh_x, mesh_y) + depth];
     potential += w.x * w.y * w.z * value;
     slope += value * float3{dw.x * w.y * w.z, w.x * dw.y * w.z, w.x * w.y * dw.z};

@@ -1,8 +1,7 @@
 // From the charges on the mesh to the potential.
 //
-// There are three stages: planes out; lines along x out, solved and back; planes back. For a small mesh
-// one kernel does all of it (md_convolve.cu). A larger mesh has a kernel for each stage (md_planes.cu and
-// md_solve.cu).
+// There are three stages: planes out; lines along x out, solved and back; planes back. For a small job one kernel does
+// all of it (md_convolve.cu). A larger one has a kernel for each stage (md_planes.cu and md_solve.cu).
 #pragma once
 #include "fft.cuh"
 #include "md_influence.cuh"

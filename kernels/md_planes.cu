@@ -1,6 +1,6 @@
-// The transforms of a large mesh's planes. A block copies a tile to shared memory, takes its passes there, and copies it
-// back. Where the card has room a tile is a whole plane; else one sweep takes the rows and a second the columns. Each
-// point meets the same instructions either way, so the bits do not depend on the room.
+// The transforms of a large mesh's planes. A block copies a tile to shared memory, takes its passes there, and copies
+// it back. Where the card has room a tile is a whole plane; else one sweep takes the rows and a second the columns.
+// Each point meets the same instructions either way, so the bits do not depend on the room.
 //
 // The way back works in place, which leaves the potential in the spectrum's longer rows.
 #include "md_convolve.cuh"
@@ -92,7 +92,7 @@ DEVICE void sweep_planes(Trace trace, int index) {
   load_roots(roots, job.mesh.root_count);
 #pragma unroll 1
   for (int item = blockIdx.x; item < sweep.tiles; item += gridDim.x) {
-    // Spreading and gathering go up the mesh, so a sweep beside them goes down: the cache holds the end where they meet.
+    // Spreading and gathering go up the mesh and this sweep down, so each starts on what the cache still holds.
     const Tile tile(sweep, index == 0 ? sweep.tiles - 1 - item : item, roots + job.mesh.root_count);
     tile.load(reads_charges ? charges : spectrum);
     if (reads_charges) tile.clear(charges);  // for the next step

@@ -46,7 +46,7 @@ DEVICE void start_copy(float2* shared, const float2* global) {
   const uint32_t to = __cvta_generic_to_shared(shared);
   asm volatile("cp.async.ca.shared.global [%0], [%1], 8;" ::"r"(to), "l"(global) : "memory");
 #else
-  *shared = __ldg(global);
+  *shared = *global;
 #endif
 }
 

@@ -2,7 +2,8 @@
 
 package cuda
 
-// What gorgonia.org/cu lacks: error names, mapped and pinned host memory, large shared memory and graphs from stream capture.
+// What gorgonia.org/cu lacks: error names, mapped and pinned host memory, large shared memory, and graphs from
+// stream capture.
 
 /*
 #cgo LDFLAGS: -lcuda

@@ -68,8 +68,8 @@ type Memory interface {
 
 // Kernel is a loaded kernel. Its parameters are integers or pointers of at most 8 bytes.
 type Kernel interface {
-	// Prepare comes before the first launch of a shape. It returns the registers of a thread, the shared memory that the
-	// kernel declares, and the blocks that fit on a multiprocessor.
+	// Prepare comes before the first launch of a shape. It returns the registers of a thread, the shared memory that
+	// the kernel declares, and the blocks that fit on a multiprocessor.
 	Prepare(Shape) (registers, sharedBytes, residentBlocks int, err error)
 	// Launch has a row of blocks for each member.
 	Launch(stream Stream, shape Shape, members int, arguments []uint64) error

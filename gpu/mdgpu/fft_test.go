@@ -14,11 +14,11 @@ import (
 
 func TestEveryRadixAndKindOfTransformMatchesTheReference(t *testing.T) {
 	for points, own := range map[[3]int]transforms{
-		{8, 14, 12}: ownFused, {27, 16, 50}: ownFused, {35, 54, 14}: ownFused, {96, 15, 42}: ownFused, {12, 10, 128}: ownFused,
-		{100, 12, 18}: ownFused, {125, 9, 20}: ownFused, {64, 8, 252}: ownFused, {64, 8, 256}: ownSweeps,
-		{360, 14, 12}: ownSweeps, {8, 196, 120}: ownSweeps, {8, 240, 270}: ownSweeps, {8, 225, 128}: ownSweeps,
-		{9, 10, 560}: ownSweeps, {8, 12, 26}: ownLines,
-		{12, 16, 15}: ownLines, {14, 15, 15}: ownLines, {360, 13, 12}: ownLines, {750, 8, 10}: ownSweeps,
+		{8, 14, 12}: ownFused, {27, 16, 50}: ownFused, {35, 54, 14}: ownFused, {96, 15, 42}: ownFused,
+		{12, 10, 128}: ownFused, {100, 12, 18}: ownFused, {125, 9, 20}: ownFused, {64, 8, 252}: ownFused,
+		{64, 8, 256}: ownSweeps, {360, 14, 12}: ownSweeps, {750, 8, 10}: ownSweeps, {8, 196, 120}: ownSweeps,
+		{8, 240, 270}: ownSweeps, {8, 225, 128}: ownSweeps, {9, 10, 560}: ownSweeps,
+		{8, 12, 26}: ownLines, {12, 16, 15}: ownLines, {14, 15, 15}: ownLines, {360, 13, 12}: ownLines,
 		{13, 14, 22}: ownNone,
 	} {
 		job := smallJob()
@@ -77,7 +77,8 @@ func TestTilesFitEveryCardAndCoverThePlane(t *testing.T) {
 func TestALargeJobsMeshLeavesThePairsMostOfTheCard(t *testing.T) {
 	job := smallJob()
 	job.Forces.Mesh.Points = [3]int{360, 196, 120}
-	card := device.Properties{Limits: gpu.LimitsOf([2]int{9, 0}, 1<<36), Multiprocessors: 2, ThreadsPerMultiprocessor: 2048}
+	card := device.Widest(gpu.LimitsOf([2]int{9, 0}, 1<<36))
+	card.Multiprocessors = 2
 	var kernels []string
 	for _, launch := range must(planOn(job, card))(t).Launches {
 		if launch.Stream != "mesh" {
@@ -91,7 +92,8 @@ func TestALargeJobsMeshLeavesThePairsMostOfTheCard(t *testing.T) {
 	if !slices.Contains(kernels, "mesh_planes_out") {
 		t.Errorf("the mesh has the kernels %v", kernels)
 	}
-	if small := [3]int{64, 64, 64}; transformsOf(small, 92_000) != ownSweeps || transformsOf(small, 23_000) != ownFused {
+	small := [3]int{64, 64, 64}
+	if transformsOf(small, 92_000) != ownSweeps || transformsOf(small, 23_000) != ownFused {
 		t.Error("the number of atoms does not choose between one kernel and three")
 	}
 }

@@ -49,14 +49,15 @@ func canSweep(points [3]int) bool {
 }
 
 // tilesOf gives a tile for each sweep. A whole plane must leave half of the shared memory, which is also the pairs'
-// cache: with an eighth of it they took a fifth longer, on an H100.
+// cache: without that a step took 5% longer, on an H100.
 func tilesOf(points [3]int, sharedBytes int) []planeTile {
 	whole := wholePlane(points)
 	room := fftSharedPoints - mostRoots(points)
 	if whole.points() <= max(room, sharedBytes/2/pointBytes-mostRoots(points)) {
 		return []planeTile{whole}
 	}
-	across := ceilDivide(whole.columns, room/whole.rows-1)
+	mostColumns := room/whole.rows - 1 // the pitch may add one
+	across := ceilDivide(whole.columns, mostColumns)
 	return []planeTile{
 		{rows: room / whole.pitch(), columns: whole.columns},
 		{rows: whole.rows, columns: ceilDivide(whole.columns, across)},

@@ -65,7 +65,8 @@ store_amber() {
   local water='nstlim=99, cut=6, ntc=2, ntf=2, dt=0.002, tempi=300'
   amber sites 20 opc "$water, ntt=3, gamma_ln=2, ntp=3, csurften=1, gamma_ten=5, barostat=2, mcbarint=3, ntwr=-10,
     fswitch=5, iwrap=1, ntwx=10, ntwprt=8" '&ewald skinnb=0.5 /'
-  amber impulses 20 zinc "$water, nrespa=2, vlimit=0.5, nscm=8, ntwe=6" '&ewald skinnb=0.5, nfft1=15, nfft2=15, nfft3=15 /'
+  amber impulses 20 zinc "$water, nrespa=2, vlimit=0.5, nscm=8, ntwe=6" \
+    '&ewald skinnb=0.5, nfft1=15, nfft2=15, nfft3=15 /'
   amber born 20 peptide 'nstlim=99, igb=8, saltcon=0.2, tempi=200, ntr=1, restraint_wt=2, restraintmask=":2", gbsa=1'
   amber nmr 20 peptide 'nstlim=99, igb=5, gbsa=3, tempi=200, nmropt=1' "&wt type='DUMPFREQ', istep1=5 /
 &wt type='REST', istep1=0, istep2=50, value1=0.5, value2=1 /
