@@ -84,7 +84,10 @@ type fakeEvents struct {
 
 func (e fakeEvents) Free() nvml.Return { return ok }
 
-func (e fakeEvents) Wait(uint32) (event nvml.EventData, status nvml.Return) {
+func (e fakeEvents) Wait(timeoutMS uint32) (event nvml.EventData, status nvml.Return) {
+	if timeoutMS != 0 {
+		panic("a wait inside NVML makes every other thread that calls it spin")
+	}
 	select {
 	case event = <-e.driver.xids:
 		return event, ok

@@ -88,16 +88,16 @@ func (m *management) toWatch(uuid string, handle nvml.Device) watchedDevice {
 	return device
 }
 
-const xidPoll = 20 * time.Millisecond
+const xidPoll = 50 * time.Millisecond
 
-// collect takes each event as it comes, because events carry no time.
+// collect takes each event as it comes, because events carry no time. It never waits inside NVML, where the watches of
+// a program's other runs would each spin a core meanwhile.
 func (w *XidWatch) collect(events nvml.EventSet) {
-	const waitMS = 250
 	for !w.closed.Load() {
-		if event, status := events.Wait(waitMS); status == nvml.SUCCESS {
+		if event, status := events.Wait(0); status == nvml.SUCCESS {
 			w.note(event)
 		} else {
-			time.Sleep(xidPoll) // a lost card fails the wait at once
+			time.Sleep(xidPoll)
 		}
 	}
 	_ = events.Free() // fails only for a set that is already gone
