@@ -36,7 +36,7 @@ func CPU(options Options) (model.Engines, error) {
 		if err != nil {
 			return nil, err
 		}
-		return cpu.New(job, cpu.Options{Threads: options.Threads, OnStage: onStage})
+		return cpu.New(job, cpu.Options{Threads: options.Threads, Pins: options.Members <= 1, OnStage: onStage})
 	}
 	engines.Spiking = func(c *circuit.Circuit) (circuit.Engine, error) {
 		onStage, err := stamper(options, spikecpu.StageNames())

@@ -1,9 +1,13 @@
 package threads
 
 import (
+	"runtime"
 	"slices"
+	"sync"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // The counts are not atomic, so under -race this also shows that a thread's number is its own.
@@ -12,7 +16,7 @@ func TestEachTaskRunsOnce(t *testing.T) {
 		pool := New(threads)
 		for tasks := range 200 {
 			if tasks%50 == 0 {
-				time.Sleep(10 * spinTime) // lets the helpers fall asleep
+				time.Sleep(10 * usualSpinTime) // lets the helpers fall asleep
 			}
 			runs := make([]int, tasks)
 			byThread := make([]int, threads)
@@ -30,5 +34,53 @@ func TestEachTaskRunsOnce(t *testing.T) {
 			}
 		}
 		pool.Close()
+	}
+}
+
+func allowedCores(t *testing.T) (cores unix.CPUSet) {
+	if err := unix.SchedGetaffinity(0, &cores); err != nil {
+		t.Error(err)
+	}
+	return cores
+}
+
+// coresByThread holds each task until every thread has one.
+func coresByThread(t *testing.T, pool *Pool) []unix.CPUSet {
+	cores := make([]unix.CPUSet, pool.Threads())
+	var met sync.WaitGroup
+	met.Add(pool.Threads())
+	pool.Run(pool.Threads(), func(_, thread int) {
+		cores[thread] = allowedCores(t)
+		met.Done()
+		met.Wait()
+	})
+	return cores
+}
+
+func TestOnlyAPoolThatFillsTheCoresIsPinned(t *testing.T) {
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	all := allowedCores(t)
+	processors := runtime.GOMAXPROCS(0)
+
+	filling := NewPinned(all.Count())
+	taken := map[unix.CPUSet]bool{}
+	for _, cores := range coresByThread(t, filling) {
+		if cores.Count() != 1 || taken[cores] {
+			t.Errorf("a thread has %d cores, or another's", cores.Count())
+		}
+		taken[cores] = true
+	}
+	filling.Close()
+	if allowedCores(t) != all || runtime.GOMAXPROCS(0) != processors {
+		t.Error("a closed pool left its caller pinned, or Go with other processors")
+	}
+
+	crowded := NewPinned(all.Count() + 1)
+	defer crowded.Close()
+	for _, cores := range coresByThread(t, crowded) {
+		if cores != all {
+			t.Errorf("a thread too many has %d of %d cores", cores.Count(), all.Count())
+		}
 	}
 }

@@ -22,6 +22,8 @@ import (
 // Options change how the engine runs, never what it computes.
 type Options struct {
 	Threads int // zero for all cores
+	// Pins lets the threads keep to a core each, as threads.NewPinned says.
+	Pins bool
 	// OnStage, if set, is called as each stage starts, with an index into StageNames.
 	OnStage func(step int64, stage int)
 }
@@ -50,11 +52,15 @@ func newEngine(job *md.Job, options Options, kernels kernel.Set) (md.Engine, err
 	if count <= 0 {
 		count = runtime.GOMAXPROCS(0)
 	}
-	pool := threads.New(count)
+	newPool := threads.New
+	if options.Pins {
+		newPool = threads.NewPinned
+	}
+	pool := newPool(count)
 	field := &forceField{
 		job:        job,
 		clock:      &stepper.Clock{OnStage: options.OnStage},
-		listCutoff: newListCutoff(job),
+		listCutoff: newListCutoff(job, pool),
 		pairs:      newPairs(job, terms, kernels, pool),
 		bonded:     newBondedParts(job, pool),
 		extras:     stepper.NewExtras(job, pool.Each),
@@ -142,7 +148,7 @@ func (f *forceField) Compute(
 	if shear != nil {
 		stepper.AddMoments(state.PositionsNM, forces, &ofPairs)
 	}
-	virial = virial.Add(f.bonded.add(state.PositionsNM, forces, &energies))
+	virial = virial.Add(f.bonded.add(state.PositionsNM, forces, measure, &energies))
 	virial = virial.Add(bonded.AddRestraints(f.job, state, forces, &energies))
 	if shear != nil {
 		stepper.AddMoments(state.PositionsNM, forces, shear)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"warpscope/sim/internal/threads"
 	"warpscope/sim/md"
 	"warpscope/sim/md/cpu/internal/kernel"
 	"warpscope/sim/md/mdmath"
@@ -141,7 +142,7 @@ func TestListsWidenForAHotState(t *testing.T) {
 	mdtest.UseReactionField(job)
 	hot := job.Start
 	mdmath.DrawVelocities(job, &hot, 1000)
-	r := newListCutoff(job)
+	r := newListCutoff(job, threads.New(1))
 	want := job.Forces.CutoffNM + mdmath.ListBufferAtNM(job, r.steps, r.tolerance, 1000)
 	cool := r.atNM(&job.Start)
 	got := r.atNM(&hot)

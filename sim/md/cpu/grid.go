@@ -39,6 +39,7 @@ type grid struct {
 
 	members   []member // by atom
 	columnOf  []int32
+	counts    []int32 // by share of the atoms, and column
 	heightsNM []float32
 	keys      []uint64
 }
@@ -162,16 +163,27 @@ func (g *grid) wrap(state *md.State, atom int) {
 func (g *grid) sort(state *md.State, pool *threads.Pool) {
 	atoms := len(state.PositionsNM)
 	g.measure(state)
-	pool.Ranges(atoms, kernel.ChunkAtoms, func(first, end int) {
+	// Each thread counts its own share. That decides only the order of a column's keys before they are sorted.
+	columns := g.columns[0] * g.columns[1]
+	share := atoms/pool.Threads() + 1
+	g.counts = resized(g.counts, pool.Threads()*columns)
+	countsOf := func(first int) []int32 { return g.counts[first/share*columns:][:columns] }
+	pool.Ranges(atoms, share, func(first, end int) {
+		counts := countsOf(first)
+		clear(counts)
 		for atom := first; atom < end; atom++ {
 			g.wrap(state, atom)
+			counts[g.columnOf[atom]]++
 		}
 	})
 
-	filled := make([]int32, g.columns[0]*g.columns[1])
-	for atom, column := range g.columnOf {
-		g.placeOf[atom] = filled[column]
-		filled[column]++
+	filled := make([]int32, columns)
+	for first := 0; first < atoms; first += share {
+		counts := countsOf(first)
+		for column, count := range counts {
+			counts[column] = filled[column]
+			filled[column] += count
+		}
 	}
 	g.columnStart = append(g.columnStart[:0], 0)
 	for column, count := range filled {
@@ -186,10 +198,13 @@ func (g *grid) sort(state *md.State, pool *threads.Pool) {
 	g.clusters = resized(g.clusters, count)
 	g.originsNM = resized(g.originsNM, count)
 
-	pool.Ranges(atoms, kernel.ChunkAtoms, func(first, end int) {
-		for atom := int32(first); atom < int32(end); atom++ {
+	pool.Ranges(atoms, share, func(first, end int) {
+		before := countsOf(first)
+		for atom := first; atom < end; atom++ {
+			column := g.columnOf[atom]
 			height := math.Float32bits(g.heightsNM[atom]) // such bits sort as their values
-			g.keys[g.columnStart[g.columnOf[atom]]*lanes+g.placeOf[atom]] = uint64(height)<<32 | uint64(atom)
+			g.keys[g.columnStart[column]*lanes+before[column]] = uint64(height)<<32 | uint64(atom)
+			before[column]++
 		}
 	})
 	pool.Ranges(len(filled), 4, func(first, end int) {

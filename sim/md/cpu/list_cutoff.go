@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"warpscope/sim"
+	"warpscope/sim/internal/threads"
 	"warpscope/sim/md"
 	"warpscope/sim/md/cpu/internal/kernel"
 	"warpscope/sim/md/mdmath"
@@ -49,6 +50,7 @@ func checkListSize(job *md.Job) error {
 // says, as one does that was never minimised.
 type listCutoff struct {
 	job       *md.Job
+	pool      *threads.Pool
 	steps     int64
 	tolerance float64
 	degrees   float64
@@ -59,9 +61,10 @@ type listCutoff struct {
 // levelRatio is the ratio of temperatures between two sizes of list. Fluctuations stay within half a level.
 const levelRatio = 1.5
 
-func newListCutoff(job *md.Job) *listCutoff {
+func newListCutoff(job *md.Job, pool *threads.Pool) *listCutoff {
 	c := &listCutoff{
 		job:       job,
+		pool:      pool,
 		steps:     listSteps(job.Dynamics.TimeStepPS),
 		tolerance: thermostatTolerance,
 		degrees:   mdmath.Total(mdmath.DegreesOfFreedom(job)),
@@ -74,9 +77,18 @@ func newListCutoff(job *md.Job) *listCutoff {
 	return c
 }
 
+func (c *listCutoff) kinetic(velocities []md.Vec3) float64 {
+	parts := make([]float64, len(velocities)/kernel.ChunkAtoms+1)
+	c.pool.Ranges(len(velocities), kernel.ChunkAtoms, func(first, end int) {
+		part := md.System{Atoms: c.job.System.Atoms[first:end]}
+		parts[first/kernel.ChunkAtoms] = mdmath.Kinetic(&part, velocities[first:end])
+	})
+	return mdmath.Total(parts)
+}
+
 // atNM returns the cutoff and the buffer together.
 func (c *listCutoff) atNM(state *md.State) float64 {
-	temperatureK := mdmath.TemperatureK(mdmath.Kinetic(&c.job.System, state.Velocities), c.degrees)
+	temperatureK := mdmath.TemperatureK(c.kinetic(state.Velocities), c.degrees)
 	level := 0
 	for level < len(c.byLevel)-1 && temperatureK > c.hottestK*math.Pow(levelRatio, float64(level)+0.5) {
 		level++

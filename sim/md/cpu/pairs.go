@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"golang.org/x/sys/cpu"
+
 	"warpscope/sim/internal/threads"
 	"warpscope/sim/md"
 	"warpscope/sim/md/cpu/internal/kernel"
@@ -63,6 +65,7 @@ type pairScratch struct {
 	special    []specialSlot
 	masks      []laneMasks // by cluster; zero between uses
 	marked     []int32
+	_          cpu.CacheLinePad
 }
 
 func newPairs(job *md.Job, terms *kernel.PairTerms, kernels kernel.Set, pool *threads.Pool) *pairs {
@@ -96,7 +99,7 @@ func (p *pairs) list(state *md.State, listCutoffNM float64) {
 	p.grid.follow(state, p.pool)
 	p.placeExclusions(state)
 	p.cutBlocks()
-	p.pool.Run(len(p.blocks), func(task, thread int) { p.search(&p.blocks[task], state, &p.scratch[thread]) })
+	p.pool.Each(len(p.blocks), func(task int) { p.findRuns(&p.blocks[task], &state.Box) })
 
 	parts := 0
 	p.longFirst = p.longFirst[:0]
@@ -105,11 +108,20 @@ func (p *pairs) list(state *md.State, listCutoffNM float64) {
 		parts += p.blocks[i].slots
 		p.longFirst = append(p.longFirst, i)
 	}
-	slices.SortFunc(p.longFirst, func(a, b int) int {
-		return cmp.Compare(len(p.blocks[b].list.Whole), len(p.blocks[a].list.Whole))
-	})
 	p.parts = resized(p.parts, parts)
-	p.sourceStart, p.sources = invert(p.sourceStart, p.sources, len(p.grid.clusters), p.eachPart)
+	p.orderBlocks(func(b *block) int { return len(b.home) * b.slots }) // a guess at the lengths of the lists
+	p.pool.Run(1+len(p.blocks), func(task, thread int) {
+		if task == 0 { // one thread's work, beside the searches
+			p.sourceStart, p.sources = invert(p.sourceStart, p.sources, len(p.grid.clusters), p.eachPart)
+		} else {
+			p.search(&p.blocks[p.longFirst[task-1]], state, &p.scratch[thread])
+		}
+	})
+	p.orderBlocks(func(b *block) int { return len(b.list.Whole) })
+}
+
+func (p *pairs) orderBlocks(cost func(*block) int) {
+	slices.SortFunc(p.longFirst, func(a, b int) int { return cmp.Compare(cost(&p.blocks[b]), cost(&p.blocks[a])) })
 }
 
 // eachPart visits every slot of every block, with its cluster and its index in parts.
@@ -151,8 +163,9 @@ func (p *pairs) compute(
 		b, s := &p.blocks[p.longFirst[task]], &p.scratch[thread]
 		parts := p.parts[b.firstPart:][:b.slots]
 		p.place(b, &state.Box, s)
-		b.lj, b.coulomb = p.kernels.Pairs(terms, &b.list, s.local, parts, measure)
-		if measure {
+		lj, coulomb := p.kernels.Pairs(terms, &b.list, s.local, parts, measure)
+		if measure { // else the block stays unchanged in every thread's cache
+			b.lj, b.coulomb = lj, coulomb
 			b.virial = localVirial(s.local, parts)
 		}
 		if shear != nil {

@@ -53,7 +53,6 @@ func (p *pairs) cutBlocks() {
 // search builds a block's list. Of the two ways to see a pair it takes the one whose image is positive, or
 // whose partner comes later in the same image.
 func (p *pairs) search(b *block, state *md.State, s *pairScratch) {
-	p.findRuns(b, &state.Box)
 	p.place(b, &state.Box, s)
 	if len(s.masks) < len(p.grid.clusters) {
 		s.masks = make([]laneMasks, len(p.grid.clusters)*9/8)

@@ -67,7 +67,7 @@ type splinePowers [mdmath.MaxSplineOrder][Lanes]float32
 type complexVector struct{ re, im [Lanes]float32 }
 
 // ChunkAtoms is the most charges in one chunk of a Mesh.
-const ChunkAtoms = 1024
+const ChunkAtoms = 512
 
 // Charge is an atom on the mesh.
 type Charge struct {
