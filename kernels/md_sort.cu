@@ -26,30 +26,39 @@ KERNEL(kAtomThreads) sort_count(Trace trace) {
   }
 }
 
+// A whole warp gives each cell of a column its first slot, and returns the slot after the last cell's atoms.
+DEVICE int start_cells(int column, int slot) {
+  const int boundaries = job.list.cells[2] + 1;
+  const int* counts = job.list.cell_counts + column * boundaries;
+  for (int cell = lane_index(); cell < whole_warps(boundaries); cell += kWarp) {
+    const int count = cell < boundaries ? counts[cell] : 0;
+    const int through_cell = warp_running_sum(count);
+    if (cell < boundaries) cell_starts_of(column)[cell] = slot + through_cell - count;
+    slot += __shfl_sync(kAllLanes, through_cell, kWarp - 1);
+  }
+  return slot;
+}
+
+DEVICE uint64_t key_of(int atom) { return uint64_t(fractions_of(job.atoms.positions[atom]).z) << 32 | atom; }
+
+// The kernels of every step then need not wait to learn how many slots are in use.
+DEVICE void clear_slots_from(int used) {
+  for (int slot = used + thread_index(); slot < job.slots.count; slot += thread_count()) {
+    job.slots.particles[slot] = {};
+    job.list.lengths[slot / kClusterAtoms] = {};
+  }
+}
+
 // A warp a column.
 KERNEL(kAtomThreads) sort_offsets(Trace trace) {
   record_launch(trace);
-  const int boundaries = job.list.cells[2] + 1;
   for (int column = warp_index(); column < column_count(); column += warp_count()) {
     int slot = 0;
     for (int earlier = lane_index(); earlier < column; earlier += kWarp) {
       slot += whole_clusters(atoms_in(earlier));
     }
-    slot = warp_sum(slot);
-
-    int* counts = job.list.cell_counts + column * boundaries;
-    for (int cell = lane_index(); cell < whole_warps(boundaries); cell += kWarp) {
-      const int count = cell < boundaries ? counts[cell] : 0;
-      const int through_cell = warp_running_sum(count);
-      if (cell < boundaries) {
-        cell_starts_of(column)[cell] = slot + through_cell - count;
-        counts[cell] = 0;
-      }
-      slot += __shfl_sync(kAllLanes, through_cell, kWarp - 1);
-    }
-    if (column == column_count() - 1 && lane_index() == 0) {
-      job.control->clusters = whole_clusters(slot) / kClusterAtoms;
-    }
+    const int end = start_cells(column, warp_sum(slot));
+    if (column == column_count() - 1 && lane_index() == 0) job.control->clusters = whole_clusters(end) / kClusterAtoms;
   }
 }
 
@@ -57,15 +66,59 @@ KERNEL(kAtomThreads) sort_scatter(Trace trace) {
   record_launch(trace);
   for (int atom = thread_index(); atom < job.atoms.count; atom += thread_count()) {
     const int2 place = job.list.places[atom];
-    const uint64_t height = fractions_of(job.atoms.positions[atom]).z;
-    job.list.keys[job.list.cell_starts[place.x] + place.y] = height << 32 | atom;
+    job.list.keys[job.list.cell_starts[place.x] + place.y] = key_of(atom);
   }
-  // The kernels of every step then need not wait to learn how many slots are in use.
-  const int used = job.control->clusters * kClusterAtoms;
-  for (int slot = used + thread_index(); slot < job.slots.count; slot += thread_count()) {
-    job.slots.particles[slot] = {};
-    job.list.lengths[slot / kClusterAtoms] = {};
+  clear_slots_from(job.control->clusters * kClusterAtoms);
+}
+
+// A whole warp finds the first slot of each column, and of the one past the last.
+DEVICE void start_columns(int* starts) {
+  constexpr int kEach = kFewColumns / kWarp;
+  const int first = lane_index() * kEach;
+  int slots[kEach];
+  int total = 0;
+#pragma unroll
+  for (int i = 0; i < kEach; i++) {
+    slots[i] = first + i < column_count() ? whole_clusters(atoms_in(first + i)) : 0;
+    total += slots[i];
   }
+  int slot = warp_running_sum(total) - total;
+  if (lane_index() == 0) starts[0] = 0;
+#pragma unroll
+  for (int i = 0; i < kEach; i++) {
+    slot += slots[i];
+    starts[first + i + 1] = slot;
+  }
+}
+
+// Both of those at once, where the cells are so few that adding them up again is quicker than a launch. The first warps
+// take a column each, and the rest the atoms.
+KERNEL(kAtomThreads) sort_offsets_and_scatter(Trace trace) {
+  record_launch(trace);
+  __shared__ int column_starts[kFewColumns + 1];
+  if (threadIdx.x < kWarp) start_columns(column_starts);
+  __syncthreads();
+  const int columns = column_count();
+  const int boundaries = job.list.cells[2] + 1;
+  for (int item = thread_index(); item < columns * kWarp + job.atoms.count; item += thread_count()) {
+    const int atom = item - columns * kWarp;
+    if (atom < 0) {
+      start_cells(item / kWarp, column_starts[item / kWarp]);
+      continue;
+    }
+    const int2 place = job.list.places[atom];
+    const uint64_t key = key_of(atom);
+    const int column = place.x / boundaries;
+    int slot = column_starts[column] + place.y;
+#pragma unroll
+    for (int level = 0; level < kFewLevels; level++) {
+      const int cell = column * boundaries + level;
+      slot += cell < place.x ? __ldg(job.list.cell_counts + cell) : 0;
+    }
+    job.list.keys[slot] = key;
+  }
+  if (thread_index() == 0) job.control->clusters = column_starts[columns] / kClusterAtoms;
+  clear_slots_from(column_starts[columns]);
 }
 
 DEVICE uint32_t cluster_midpoint(uint32_t fraction, bool is_atom) {
@@ -132,6 +185,8 @@ KERNEL(kSortThreads) sort_clusters(Trace trace) {
       fill_cluster(first + place, end, frame);
     }
     if (threadIdx.x == 0) atoms_in(column) = 0;
+    int* counts = job.list.cell_counts + column * (job.list.cells[2] + 1);
+    for (int cell = threadIdx.x; cell < job.list.cells[2]; cell += kSortThreads) counts[cell] = 0;
   }
 }
 

@@ -156,7 +156,8 @@ func freezeRelease(u user, path string) {
 	u.run(1, append([]string{"run", "--out", "failed", "--set", "dt=0.05"}, smallJob...)...)
 	u.must(os.CopyFS(u.path(".alchemy"), os.DirFS("../../sim/gromacs/testdata/alchemy")))
 	u.runLine(0, "run .alchemy/decouple.mdp .alchemy/conf.gro .alchemy/topol.top --lambdas all --device cpu "+
-		"--steps 40 --set tcoupl=v-rescale --set tc-grps=System --set tau-t=0.5 --set ref-t=300 --set nstdhdl=2 --out windows")
+		"--steps 40 --set tcoupl=v-rescale --set tc-grps=System --set tau-t=0.5 --set ref-t=300 "+
+		"--set nstdhdl=2 --out windows")
 	u.must(os.Mkdir(u.path("stages"), 0o700))
 	for _, name := range []string{"topol.top", "conf.gro"} {
 		u.write("stages/"+name, string(u.read(".alchemy", name)))

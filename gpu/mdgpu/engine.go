@@ -38,11 +38,12 @@ type Engine struct {
 	biasPasses     int     // of bias_gather
 	restraintScale float64 // with which the restraints on the card were packed
 
-	stride    int64
-	slotCount int // room in the sorted arrays
-	step      int64
-	hasList   bool
-	isChecked bool // by checkFirstForces, since the state was set
+	stride      int64
+	slotCount   int // room in the sorted arrays
+	step        int64
+	stepsQueued int64 // since the engine was made
+	hasList     bool
+	isChecked   bool // by checkFirstForces, since the state was set
 }
 
 // openBoxNM is the box that gives a system with none its fixed-point coordinates.
@@ -207,7 +208,7 @@ func (e *Engine) Advance(steps int64) ([]md.Sample, error) {
 		batchEnd = e.lambdaRowsEnd(batchEnd)
 		e.beginBatch(batchEnd-e.step, false)
 		for e.step < batchEnd {
-			e.queueChunk(min(batchEnd, e.step-e.step%e.stride+e.stride))
+			e.queueChunk(e.chunkEnd(batchEnd))
 		}
 		measured, err := e.endBatch()
 		taken := mapped(measured, e.sampleOf)

@@ -175,6 +175,24 @@ func TestSwitchesHaveTheirForcesInOrdinarySteps(t *testing.T) {
 	}
 }
 
+func TestBothWaysOfSortingHaveEveryPair(t *testing.T) {
+	for kernel, stretch := range map[string]md.Vec3{
+		"sort_offsets_and_scatter": {3, 3, 3}, "sort_offsets": {5, 5, 1}, "sort_scatter": {1, 1, 8},
+	} {
+		job := smallJob()
+		mdtest.UseReactionField(job)
+		for axis, factor := range stretch {
+			job.Start.Box[axis][axis] *= factor
+		}
+		e := start(t, job, device.Options{})
+		miss := missOfOrdinaryStep(t, e, e.stride+1)
+		isUsed := slices.ContainsFunc(e.device.Plan().Launches, func(l gpu.Launch) bool { return l.Kernel == kernel })
+		if !isUsed || !(miss < 1e-5) {
+			t.Errorf("cells %v: %s is used: %t; forces are off by %.1e", e.setup.list.cells, kernel, isUsed, miss)
+		}
+	}
+}
+
 func TestPlanNamesEveryLaunchOfARun(t *testing.T) {
 	e := start(t, smallJob(), device.Options{})
 	must(e.Advance(12))(t)

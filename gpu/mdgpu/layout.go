@@ -13,6 +13,8 @@ const (
 	sharedListWarps   = 2   // for each of the last clusters
 	sortThreads       = 128 // a block a column
 	atomThreads       = 128
+	fewColumns        = 256 // that one kernel can both count through and fill
+	fewLevels         = 40  // of cells in such a column
 	updateThreads     = 128
 	unitLanes         = 4 // threads, and at most as many atoms, of a unit
 	networkThreads    = 256

@@ -34,20 +34,6 @@ func (e *Engine) workAt(step int64) work {
 		stepNoSlowForce*flag(dynamics.SlowWeight(step) == 0))
 }
 
-// queueChunk queues the steps up to end. Their work is all that tells one chunk's launches from another's.
-func (e *Engine) queueChunk(end int64) {
-	works := make([]rune, end-e.step)
-	for i := range works {
-		works[i] = rune(e.workAt(e.step + int64(i)))
-	}
-	if !e.hasList {
-		works[0] |= stepList
-	}
-	e.device.RunChunk(string(works), len(works), func(offset int) { e.queueStep(work(works[offset])) })
-	e.step = end
-	e.hasList = true
-}
-
 func (e *Engine) queueStep(w work) {
 	if w&stepList != 0 {
 		e.sortAtoms()
@@ -118,8 +104,12 @@ func (e *Engine) sortAtoms() {
 	}
 	columns := int(e.setup.list.cells[0] * e.setup.list.cells[1])
 	e.overAtoms("sort_count")
-	e.over(device.Main, "sort_offsets", columns*warpLanes, atomThreads)
-	e.overAtoms("sort_scatter")
+	if columns <= fewColumns && e.setup.list.cells[2] <= fewLevels {
+		e.over(device.Main, "sort_offsets_and_scatter", columns*warpLanes+len(e.job.System.Atoms), atomThreads)
+	} else {
+		e.over(device.Main, "sort_offsets", columns*warpLanes, atomThreads)
+		e.overAtoms("sort_scatter")
+	}
 	e.over(device.Main, "sort_clusters", columns*sortThreads, sortThreads)
 }
 
