@@ -177,9 +177,11 @@ func (p *pairs) compute(
 	})
 	for i := range p.blocks {
 		b := &p.blocks[i]
-		energies[md.TermLJ] += b.lj
-		energies[md.TermCoulomb] += b.coulomb
-		b.virial.AddTo(&virial)
+		if measure {
+			energies[md.TermLJ] += b.lj
+			energies[md.TermCoulomb] += b.coulomb
+			b.virial.AddTo(&virial)
+		}
 		if shear != nil {
 			shear.AddScaled(1, &b.shear)
 		}
