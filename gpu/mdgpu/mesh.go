@@ -78,7 +78,8 @@ func (e *Engine) computeMesh(w work, suffix string) {
 	e.finishPerturbedMesh(w, rule+suffix, rule)
 }
 
-// The blocks of each kernel on a multiprocessor, which make 512 threads. Half or twice as many were up to 16% slower.
+// The blocks of each kernel on a multiprocessor, which make 512 threads. With fewer a fine mesh outlasts the pairs,
+// and with more the pairs lack room.
 const (
 	spreadBesidePairs     = 4
 	transformsBesidePairs = 2
@@ -190,7 +191,7 @@ func largestChargeE(job *md.Job) float64 {
 
 func (e *Engine) gather(stream device.Stream, weight int64) {
 	kernel := "mesh_gather" + strconv.Itoa(e.job.Forces.Mesh.Order)
-	// One cardful of threads, which load ahead as they stride: a quarter off the time at 707,000 atoms, on an H200.
+	// No more threads than the card holds at once, so that they load ahead as they stride.
 	residents := gatherResidents
 	if e.transforms != ownFused {
 		residents = gatherBesidePairs
